@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "commands.hpp"
+#include "meanfree/base/error.hpp"
+
+namespace {
+
+using namespace meanfree;
+
+void add_case_options(CLI::App& command, CaseArguments& arguments) {
+  command.add_option("CASE", arguments.file, "The case file")->required();
+  command.add_option("--set", arguments.overrides, "Change a setting, as in constants.Re=400")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--device", arguments.device, "Where to compute")->check(CLI::IsMember({"cpu"}));
+  command.add_option("--threads", arguments.threads, "CPU threads (default: one for each core)")->check(CLI::Range(1, 4096));
+}
+
+int run_command_line(int argc, char** argv) {
+  CLI::App app("Simulates fluid flow from a case file.", "meanfree");
+  app.set_version_flag("--version", "meanfree " MEANFREE_VERSION);
+  app.require_subcommand(0, 1);
+
+  RunArguments arguments;
+  CLI::App* run = app.add_subcommand("run", "Run a case");
+  add_case_options(*run, arguments);
+  run->add_option("--out", arguments.folder, "The folder for the results (default: NAME-results)")->type_name("DIR");
+  run->add_flag("--overwrite", arguments.overwrite, "Replace the results of an earlier run");
+  run->add_flag("--quiet", arguments.quiet, "Print only errors");
+
+  CLI::App* check = app.add_subcommand("check", "Say what a run would do and need, without running it");
+  add_case_options(*check, arguments);
+
+  std::string example;
+  CLI::App* examples = app.add_subcommand("examples", "List the built-in cases, or copy one here");
+  examples->add_option("NAME", example, "The case to copy");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? exit_finished : exit_bad_input;
+  }
+  if (run->parsed()) return run_case(arguments);
+  if (check->parsed()) return check_case(arguments);
+  if (examples->parsed()) return example.empty() ? list_examples() : copy_example(example);
+  fmt::print(stderr, "{}", app.help());
+  return exit_bad_input;
+}
+
+int report(const char* message, int status) {
+  std::fprintf(stderr, "meanfree: %s\n", message);
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run_command_line(argc, argv);
+  } catch (const InputError& error) {
+    return report(error.what(), exit_bad_input);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory; use fewer cells, or close other programs", exit_failed);
+  } catch (const std::exception& error) {
+    return report(error.what(), exit_failed);
+  }
+}

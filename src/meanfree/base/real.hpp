@@ -1,0 +1,52 @@
+// What physics may ask of its value type `Real`, beyond arithmetic, for plain scalars. Packs overload the same names.
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+/// Marks a point function: one that a schedule inlines into its innermost loop.
+#define MEANFREE_INLINE [[gnu::always_inline]] inline
+
+namespace meanfree {
+
+/// a b + c with one rounding. The build never contracts by itself, so scalars and packs give the same bits.
+template <std::floating_point Real>
+MEANFREE_INLINE Real fma(Real a, Real b, Real c) {
+  return std::fma(a, b, c);
+}
+
+template <std::floating_point Real>
+MEANFREE_INLINE Real sqrt(Real a) {
+  return std::sqrt(a);
+}
+
+/// Calls `body(i)` for i from `First` to `End` - 1 in steps of `Stride`, with i a compile-time constant.
+template <int First, int End, int Stride = 1, class Body>
+MEANFREE_INLINE void unroll(const Body& body) {
+  if constexpr (First < End) {
+    body(std::integral_constant<int, First>{});
+    unroll<First + Stride, End, Stride>(body);
+  }
+}
+
+/// The sum of `Sign{}(i) * term(i)` for i below `Count`, for signs of -1, 0 or 1, with no operation to spare.
+template <int Count, class Sign, class Term>
+MEANFREE_INLINE auto signed_sum(const Term& term) {
+  constexpr auto first_with = [](int sign) {
+    int i = 0;
+    while (i < Count && Sign{}(i) != sign) ++i;
+    return i;
+  };
+  constexpr int first = first_with(1) < Count ? first_with(1) : first_with(-1);
+  auto sum = term(first);
+  if constexpr (Sign{}(first) < 0) sum = -sum;
+  unroll<0, Count>([&](auto i) {
+    if constexpr (i != first && Sign{}(i) > 0) sum = sum + term(i);
+    if constexpr (i != first && Sign{}(i) < 0) sum = sum - term(i);
+  });
+  return sum;
+}
+
+}  // namespace meanfree

@@ -1,0 +1,7 @@
+#include "meanfree/fluid/cpu/kernels_impl.hpp"
+
+namespace meanfree::fluid {
+
+template Kernels<Half> choose_kernels(const Model& model);
+
+}  // namespace meanfree::fluid

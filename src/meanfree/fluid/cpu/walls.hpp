@@ -1,0 +1,101 @@
+#pragma once
+
+#include "meanfree/base/half.hpp"
+#include "meanfree/fluid/engine.hpp"
+#include "meanfree/fluid/physics/link_rules.hpp"
+
+namespace meanfree::fluid {
+
+/// Applies the links to bodies around the update of a run, and sums the momentum that they exchange.
+template <class Stored>
+class Walls {
+  using Real = ComputedAs<Stored>;
+
+ public:
+  explicit Walls(const Problem& problem) : problem_(problem), states_(problem.walls.links.size()) {
+    for (int q = 0; q < most_velocities; ++q) directions_[q] = Point(link_offset(q));
+  }
+
+  /// What a patch takes: its force, and that force's y and z parts weighted by x within the run.
+  struct PatchLoad {
+    Point force;
+    std::array<double, 2> weighted{};
+  };
+
+  /// If `loads` is not null, it gets an entry for each patch of the run, at the patch's number.
+  void before(Index run, Stored* first, const Index* ports, PatchLoad* loads) const {
+    const Range patches = problem_.walls.patches.range(run);
+    for (Index p = patches.begin; p < patches.end; ++p) {
+      const auto bring_back = [&](const WallLinks::Link& link, const LinkState<Real>& state) {
+        const Real in = return_from_wall<Real>(link.weights.behind, state, first[link.x + ports[opposite_[link.q]]]);
+        first[link.x + ports[link.q]] = static_cast<Stored>(in);
+        return in;
+      };
+      if (loads != nullptr) {
+        loads[p] = exchange(p, bring_back);
+      } else {
+        const Range links = problem_.walls.patches.all()[p].links;
+        for (Index i = links.begin; i < links.end; ++i) bring_back(problem_.walls.links[i], states_[i]);
+      }
+    }
+  }
+
+  void after(Index run, const Stored* first, const Index* ports) {
+    for (const WallLinks::Patch& patch : problem_.walls.patches[run]) {
+      for (Index i = patch.links.begin; i < patch.links.end; ++i) {
+        const WallLinks::Link& link = problem_.walls.links[i];
+        states_[i] = leave_for_wall<Real>(link.weights.back, first[link.x + ports[link.q]], first[link.x + ports[opposite_[link.q]]]);
+      }
+    }
+  }
+
+  /// The load on each body, from those on all patches.
+  std::vector<Load> total(const PatchLoad* loads) const {
+    std::vector<Load> bodies(problem_.map.bodies().size());
+    for (const WallLinks::Patch& patch : problem_.walls.patches.all()) {
+      const Run& run = problem_.layout.run(patch.run);
+      const PatchLoad& load = *loads++;
+      Load& body = bodies[patch.material - 1];
+      body.force += load.force;
+      body.moment += cross(Point(problem_.map.grid().cell_at(run.x, run.row)), load.force);
+      body.moment += Point{0, -load.weighted[1], load.weighted[0]};
+    }
+    return bodies;
+  }
+
+  /// The loads if what has just left were to bounce straight back.
+  std::vector<Load> plain_loads() const {
+    std::vector<PatchLoad> loads;
+    for (Index p = 0; p < problem_.walls.patches.size(); ++p) {
+      loads.push_back(exchange(p, [](const WallLinks::Link&, const LinkState<Real>& state) { return state.out; }));
+    }
+    return total(loads.data());
+  }
+
+ private:
+  /// A link hands the wall the momentum c (out + in) (Ladd 1994).
+  template <class In>
+  PatchLoad exchange(Index patch, const In& in) const {
+    PatchLoad load;
+    const Range links = problem_.walls.patches.all()[patch].links;
+    for (Index i = links.begin; i < links.end; ++i) {
+      const WallLinks::Link& link = problem_.walls.links[i];
+      const Point force = (double{states_[i].out} + in(link, states_[i])) * directions_[link.q];
+      load.force += force;
+      load.weighted = {load.weighted[0] + link.x * force[1], load.weighted[1] + link.x * force[2]};
+    }
+    return load;
+  }
+
+  static constexpr auto opposite_ = [] {
+    std::array<int, most_velocities> table{};
+    for (int q = 0; q < most_velocities; ++q) table[q] = opposite(q);
+    return table;
+  }();
+
+  const Problem& problem_;
+  std::vector<LinkState<Real>> states_;
+  std::array<Point, most_velocities> directions_;
+};
+
+}  // namespace meanfree::fluid

@@ -1,0 +1,72 @@
+#include "meanfree/fluid/diagnosis.hpp"
+
+#include <fmt/format.h>
+
+namespace meanfree::fluid {
+namespace {
+
+struct Damage {
+  Box not_finite;
+  Point fastest_at;
+  double fastest = 0;
+};
+
+Damage find_damage(const Problem& problem, Engine& engine) {
+  const Grid& grid = problem.settings.grid;
+  const std::vector<Survey>& surveys = engine.survey();
+  std::vector<CellState> cells(grid.cells[0]);
+  Damage damage;
+  for (Index row = 0; row < grid.rows(); ++row) {
+    if (surveys[row].is_sound()) continue;
+    engine.read(row, grid.all()[0], cells.data());
+    problem.map.for_each_fluid_span(row, [&](Range span) {
+      for (Index x = span.begin; x < span.end; ++x) {
+        const double speed = norm(cells[x].velocity);
+        const Point position = grid.center(grid.cell_at(x, row));
+        // Far above the speed of sound, numbers no longer tell of a flow.
+        if (!(speed < 3) || !std::isfinite(cells[x].excess)) {
+          damage.not_finite.include(position);
+        } else if (speed > damage.fastest) {
+          damage.fastest = speed;
+          damage.fastest_at = position;
+        }
+      }
+    });
+  }
+  return damage;
+}
+
+std::string stability_advice(const Problem& problem) {
+  const Model& model = problem.model;
+  Words changes;
+  if (model.collision != Collision::cumulant) changes.emplace_back("set fluid.collision = \"cumulant\"");
+  if (!model.terms.eddies) changes.emplace_back("set fluid.turbulence = \"smagorinsky\"");
+  if (problem.settings.precision == Precision::float16) changes.emplace_back("set fluid.precision = \"float32\"");
+  changes.emplace_back(problem.settings.time.step ? "shorten time.step" : "lower fluid.mach");
+  changes.push_back(fmt::format("use more cells (one has a Reynolds number of {:.3g})", model.cell_reynolds));
+  return alternatives(changes);
+}
+
+}  // namespace
+
+std::string diagnose(const Problem& problem, Engine& engine) {
+  const Model& model = problem.model;
+  const int dimensions = problem.settings.grid.dimensions;
+  const Damage damage = find_damage(problem, engine);
+  const std::string when = fmt::format("by step {} (t = {:.6g} s)", engine.step(), model.clock.time(engine.step()));
+  const std::string step_advice = problem.settings.time.step ? "shorten or remove time.step" : "set fluid.speed to the largest speed in the flow";
+
+  if (const Box& box = damage.not_finite; box.lower[0] <= box.upper[0]) {
+    return fmt::format("the flow diverged or became non-finite {}, around {}: in cells from {} to {}. If it passes the "
+                       "expected {:.3g} m/s, {}. Otherwise {}; and check that all formulas stay finite",
+                       when, format_point(0.5 * (box.lower + box.upper), dimensions), format_point(box.lower, dimensions),
+                       format_point(box.upper, dimensions), model.speed.value, step_advice, stability_advice(problem));
+  }
+  const double speed = damage.fastest * model.velocity_unit;
+  return fmt::format("the flow became too fast for its lattice {}: {:.3g} m/s at {} is Mach {:.2f}, and the limit is {}. "
+                     "If that speed is real (the case expects {:.3g} m/s), {}. Otherwise {}",
+                     when, speed, format_point(damage.fastest_at, dimensions), model.mach(speed), mach_limit,
+                     model.speed.value, step_advice, stability_advice(problem));
+}
+
+}  // namespace meanfree::fluid

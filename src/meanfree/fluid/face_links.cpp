@@ -1,0 +1,112 @@
+#include "meanfree/fluid/face_links.hpp"
+
+#include "meanfree/fluid/wall_links.hpp"
+
+namespace meanfree::fluid {
+namespace {
+
+struct Finder {
+  const Settings& settings;
+  const Model& model;
+  const MaterialMap& map;
+  const Layout& layout;
+  const Grid& grid = map.grid();
+  Streaming streaming{settings};
+
+  /// Calls `visit(cell, run, x)` for the fluid cells at a face, in the order of their runs.
+  template <class Visit>
+  void for_each_fluid_cell(int face, const Visit& visit) const {
+    for_each_cell(grid.layer_at(face), [&](const Cell& cell) {
+      if (map.material(cell) != 0) return;
+      const Index run = layout.run_at(grid.row_of(cell), cell[0]);
+      visit(cell, run, static_cast<std::int32_t>(cell[0] - layout.run(run).x));
+    });
+  }
+
+  bool ends_on(int face, const Cell& cell, int q) const {
+    return streaming.land(cell, q).face == face && !find_wall(map, streaming, cell, q);
+  }
+
+  void add_pushes(int face, int q, std::vector<FaceFormula>& formulas, std::vector<FaceLinks::Push>& pushes) const {
+    FaceFormula formula;
+    const double factor = moving_face_push(model.velocities, q) * model.relaxation.density / model.velocity_unit;
+    for (int a = 0; a < 3; ++a) {
+      const Formula& component = settings.faces[face].velocity.formula[a];
+      if (velocity(q, a) != 0 && !component.is_zero()) formula.terms.emplace_back(component, velocity(q, a) * factor);
+    }
+    if (formula.terms.empty()) return;
+
+    const auto number = static_cast<std::int32_t>(formulas.size());
+    for_each_fluid_cell(face, [&](const Cell& cell, Index run, std::int32_t x) {
+      if (!ends_on(face, cell, q)) return;
+      const bool continues = !formula.points.empty() && pushes.back().run == run && pushes.back().x + pushes.back().count == x;
+      if (!continues) pushes.push_back({run, x, 0, q, number, std::ssize(formula.points)});
+      ++pushes.back().count;
+      formula.points.push_back(crossing_point(cell, q));
+    });
+    if (!formula.points.empty()) formulas.push_back(std::move(formula));
+  }
+
+  /// Where a link meets the face. On the domain's edges it stays a hair inside, where formulas like
+  /// sqrt(y * (H - y)) are defined whatever the rounding.
+  Point crossing_point(const Cell& cell, int q) const {
+    Point index = Point(cell) + 0.5 * Point(link_offset(q));
+    for (int a = 0; a < grid.dimensions; ++a) {
+      index[a] = std::clamp(index[a], -0.5 + 1e-9, static_cast<double>(grid.cells[a]) - 0.5 - 1e-9);
+    }
+    return grid.position(index);
+  }
+
+  FaceLinks::Outlet add_outlet(int face, std::int32_t outlet, std::vector<FaceLinks::OutletCell>& cells,
+                               std::vector<FaceLinks::OutletLink>& links) const {
+    const Cell outward = Cell::along(axis_of(face), outward_sign(face));
+    FaceFormula excess{{{settings.faces[face].pressure.formula, 1 / model.pressure_unit}}, model.excess_for(0)};
+    const CellBox layer = grid.layer_at(face);
+    std::vector<Index> numbers(volume(layer));
+    for_each_fluid_cell(face, [&](const Cell& cell, Index run, std::int32_t x) {
+      numbers[place_in(layer, cell)] = std::ssize(excess.points);
+      cells.push_back({run, x, outlet, std::ssize(excess.points)});
+      excess.points.push_back(crossing_point(cell, velocity_along(outward)));
+    });
+
+    for_each_fluid_cell(face, [&](const Cell& cell, Index run, std::int32_t x) {
+      for (int q = 1; q < model.velocities; ++q) {
+        if (!ends_on(face, cell, q)) continue;
+        // The link leads to the cell beyond a neighbour along the face. If the way there is shut, its own serves.
+        const int sideways = velocity_along(link_offset(q) - outward);
+        Landing source = streaming.land(cell, sideways);
+        if (source.face >= 0 || find_wall(map, streaming, cell, sideways)) source = {cell, sideways};
+        links.push_back({run, x, outlet, q, velocity_along(-(link_offset(source.q) + outward)), numbers[place_in(layer, source.cell)]});
+      }
+    });
+    return {face, std::move(excess)};
+  }
+};
+
+template <class T>
+RowLists<T> by_run(const Layout& layout, std::vector<T> items) {
+  std::ranges::stable_sort(items, {}, &T::run);
+  return {layout.runs().size(), std::move(items), [](const T& item) { return item.run; }};
+}
+
+}  // namespace
+
+FaceLinks::FaceLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Layout& layout) {
+  const Finder finder{settings, model, map, layout};
+  std::vector<Push> all_pushes;
+  std::vector<OutletCell> all_cells;
+  std::vector<OutletLink> all_links;
+  for (int face = 0; face < std::ssize(settings.faces); ++face) {
+    for (int q = 1; settings.faces[face].moves() && q < model.velocities; ++q) {
+      if (velocity(q, axis_of(face)) == outward_sign(face)) finder.add_pushes(face, q, push_formulas, all_pushes);
+    }
+    if (settings.faces[face].kind != FaceKind::outlet) continue;
+    Outlet outlet = finder.add_outlet(face, static_cast<std::int32_t>(outlets.size()), all_cells, all_links);
+    if (!outlet.excess.points.empty()) outlets.push_back(std::move(outlet));
+  }
+  pushes = by_run(layout, std::move(all_pushes));
+  outlet_cells = by_run(layout, std::move(all_cells));
+  outlet_links = by_run(layout, std::move(all_links));
+}
+
+}  // namespace meanfree::fluid

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "meanfree/fluid/face_values.hpp"
+#include "meanfree/fluid/layout.hpp"
+#include "meanfree/fluid/model.hpp"
+
+namespace meanfree::fluid {
+
+/// The links through moving walls, inlets and outlets. Resting walls, slip and periodic faces need none, since the
+/// layout's patterns do their work. All lists are by run, and x counts within the run.
+struct FaceLinks {
+  /// Adds `count` values of a formula, from `first` on, to what a face bounced back.
+  struct Push {
+    Index run;
+    std::int32_t x;
+    std::int32_t count;
+    std::int32_t q;
+    std::int32_t formula;
+    Index first;
+  };
+
+  /// After each step, works out the populations of the cell beyond the outlet.
+  struct OutletCell {
+    Index run;
+    std::int32_t x;
+    std::int32_t outlet;
+    Index number;  ///< Among the cells of its outlet.
+  };
+
+  /// Brings in population `source_q` of the cell beyond cell `source` of an outlet.
+  struct OutletLink {
+    Index run;
+    std::int32_t x;
+    std::int32_t outlet;
+    std::int32_t q;
+    std::int32_t source_q;
+    Index source;
+  };
+
+  struct Outlet {
+    int face;
+    FaceFormula excess;  ///< The excess density to hold, at each cell.
+  };
+
+  FaceLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Layout& layout);
+
+  std::vector<FaceFormula> push_formulas;
+  RowLists<Push> pushes;
+  std::vector<Outlet> outlets;
+  RowLists<OutletCell> outlet_cells;
+  RowLists<OutletLink> outlet_links;
+};
+
+}  // namespace meanfree::fluid

@@ -1,0 +1,41 @@
+#include "meanfree/fluid/face_values.hpp"
+
+#include <numeric>
+
+namespace meanfree::fluid {
+
+template <class Real>
+FaceValues<Real>::FaceValues(const FaceFormula& formula, const Clock& clock, double delay)
+    : constant_(formula.constant), clock_(clock), delay_(delay), count_(std::ssize(formula.points)), varies_(formula.varies()) {
+  for (const auto& [term, factor] : formula.terms) {
+    FormulaBatch batch(term);
+    batch.set(formula.points);
+    batch.fix_positions();
+    terms_.emplace_back(std::move(batch), factor);
+  }
+  tabulate({0, 1});
+  if (!varies_) terms_.clear();
+}
+
+template <class Real>
+void FaceValues<Real>::tabulate(Range steps) {
+  first_step_ = steps.begin;
+  table_.resize(steps.size() * count_);
+  sums_.resize(steps.size());
+  std::vector<double> row;
+  for (Index n = 0; n < steps.size(); ++n) {
+    row.assign(count_, constant_);
+    for (auto& [batch, factor] : terms_) {
+      batch.set(time_variable, std::max(clock_.time(steps.begin + n) - delay_ * clock_.step, 0.0));
+      const Values values = batch.values();
+      for (Index i = 0; i < count_; ++i) row[i] += factor * values[i];
+    }
+    std::ranges::transform(row, table_.begin() + n * count_, [](double value) { return static_cast<Real>(value); });
+    sums_[n] = std::reduce(row.begin(), row.end());
+  }
+}
+
+template class FaceValues<float>;
+template class FaceValues<double>;
+
+}  // namespace meanfree::fluid

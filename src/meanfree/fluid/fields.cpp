@@ -1,0 +1,102 @@
+#include "meanfree/fluid/fields.hpp"
+
+#include "meanfree/device/cpu/parallel.hpp"
+
+namespace meanfree::fluid {
+namespace {
+
+/// Calls `visit(first)` with the first cell of each row of `box`, on all threads if there is enough to do.
+template <class Visit>
+void for_each_row(const CellBox& box, const Visit& visit) {
+  cpu::parallel_ranges(box[1].size() * box[2].size(), divide_up(8192, box[0].size()), [&](Range rows) {
+    for (Index i = rows.begin; i < rows.end; ++i) {
+      visit(Cell{box[0].begin, box[1].begin + i % box[1].size(), box[2].begin + i / box[1].size()});
+    }
+  });
+}
+
+/// The states in a box that may reach past the faces. They are NaN where there is no fluid.
+class StateBlock {
+ public:
+  StateBlock(const FluidSolver& solver, const CellBox& box)
+      : box_(box), states_(volume(box), {std::nan(""), Point::all(std::nan(""))}) {
+    const Grid& grid = solver.problem().settings.grid;
+    for_each_row(box, [&](Cell cell) {
+      while (cell[0] < box[0].end) {
+        const std::optional<Cell> real = grid.wrapped(cell);
+        const Index count = real ? std::min(box[0].end - cell[0], grid.cells[0] - (*real)[0]) : 1;
+        if (real) solver.engine().read(grid.row_of(*real), {(*real)[0], (*real)[0] + count}, &states_[place_in(box, cell)]);
+        cell[0] += count;
+      }
+    });
+  }
+
+  const CellState& operator[](const Cell& cell) const { return states_[place_in(box_, cell)]; }
+
+ private:
+  CellBox box_;
+  std::vector<CellState> states_;
+};
+
+/// The derivative of the velocity along an axis, to second order wherever walls leave room for it.
+Point derivative(const MaterialMap& map, const StateBlock& block, const Cell& cell, int axis) {
+  const auto leads_on = [&](const Cell& from, const Cell& way) {
+    if (std::isnan(block[from + way].excess)) return false;
+    const std::optional<Cell> real = map.grid().wrapped(from);
+    return real && map.cut(*real, way) == nullptr;
+  };
+  const Cell up = Cell::along(axis);
+  const bool up_is_open = leads_on(cell, up);
+  const bool down_is_open = leads_on(cell, -up);
+  if (up_is_open && down_is_open) return 0.5 * (block[cell + up].velocity - block[cell - up].velocity);
+  if (!up_is_open && !down_is_open) return {};
+  const Cell way = up_is_open ? up : -up;
+  const Point near = block[cell + way].velocity - block[cell].velocity;
+  const Point far = leads_on(cell + way, way) ? block[cell + way + way].velocity - block[cell + way].velocity : near;
+  return static_cast<double>(way[axis]) * (1.5 * near - 0.5 * far);
+}
+
+/// A field whose value in a fluid cell is the components `axes` of `value(block, cell)`, or its first for a scalar.
+/// The block reaches `margin` cells further.
+template <class ValueAt>
+GridField make_field(const FluidSolver& solver, std::string name, std::string unit, Range axes, Index margin, const ValueAt& value) {
+  const auto read = [&solver, axes, margin, value](const CellBox& box) {
+    CellBox wider = box;
+    for (int a = 0; a < solver.problem().settings.grid.dimensions; ++a) wider[a] = {box[a].begin - margin, box[a].end + margin};
+    const StateBlock block(solver, wider);
+    const Index components = std::max<Index>(axes.size(), 1);
+    std::vector<double> values(volume(box) * components);
+    for_each_row(box, [&](Cell cell) {
+      for (auto to = values.begin() + place_in(box, cell) * components; cell[0] < box[0].end; ++cell[0]) {
+        const Point all = std::isnan(block[cell].excess) ? block[cell].velocity : value(block, cell);
+        for (Index c = 0; c < components; ++c) *to++ = all[axes.begin + c];
+      }
+    });
+    return values;
+  };
+  return {std::move(name), std::move(unit), axes, read};
+}
+
+}  // namespace
+
+GridFields grid_fields(const FluidSolver& solver) {
+  const MaterialMap& map = solver.problem().map;
+  const Model& model = solver.problem().model;
+  const int dimensions = map.grid().dimensions;
+  const auto velocity = [&model](const StateBlock& block, const Cell& cell) { return model.velocity_unit * block[cell].velocity; };
+  const auto pressure = [&model](const StateBlock& block, const Cell& cell) {
+    return Point::all(model.reference_pressure + model.pressure_unit * block[cell].excess);
+  };
+  const auto vorticity = [&map, &model, dimensions](const StateBlock& block, const Cell& cell) {
+    Point curl;
+    for (int a = 0; a < dimensions; ++a) curl += cross(Point::along(a), derivative(map, block, cell, a));
+    return curl / model.clock.step;
+  };
+  return {map,
+          {make_field(solver, "velocity", "m/s", {0, dimensions}, 0, velocity),
+           make_field(solver, "pressure", "Pa", {}, 0, pressure),
+           make_field(solver, "vorticity", "1/s", {dimensions == 2 ? 2 : 0, 3}, 2, vorticity)},
+          solver.problem().settings.precision == Precision::float64};
+}
+
+}  // namespace meanfree::fluid

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "meanfree/fluid/physics/relaxation.hpp"
+
+namespace meanfree::fluid {
+
+/// The collision with two relaxation times (Ginzburg et al. 2008). With equal rates it is BGK.
+///
+/// The even and the odd part of each pair of populations relax, each at its rate omega, towards
+///   even = w (excess + (9/2 (c.j)^2 - 3/2 j.j) / density),   odd = 3 w c.j,
+/// where j includes half the force F. They then gain (1 - omega / 2) times Guo's (2002) source,
+///   even = w (9 (c.j)(c.F) - 3 j.F) / density,               odd = 3 w c.F.
+struct Trt {
+  template <class L, Terms With, class Real>
+  MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid, const Vector<L, Real>& force) {
+    const Real excess = excess_density<L>(f);
+    Vector<L, Real> j = momentum<L>(f);
+
+    Real even_rate = fluid.rate;
+    Real odd_rate = fluid.odd_rate;
+    if constexpr (With.eddies) {
+      const Vector<L, Real> u = scaled(fluid.inverse_density, j);
+      even_rate = rate_with_eddies<L>(stress<L>(f, excess, u, fluid.inverse_density), fluid);
+      odd_rate = fma(fluid.odd_follows, even_rate - fluid.rate, odd_rate);
+    }
+    const Real even_source = fma(Real(-0.5), even_rate, Real(1)) * fluid.inverse_density;
+    const Real odd_source = fma(Real(-0.5), odd_rate, Real(1));
+
+    if constexpr (With.force) j = scaled_sum(Real(0.5), force, j);
+    Real isotropic = even_rate * fma(Real(-1.5) * fluid.inverse_density, dot(j, j), excess);
+    if constexpr (With.force) isotropic = fma(Real(-3) * even_source, dot(j, force), isotropic);
+
+    f[0] = fma(Real(1) - even_rate, f[0], Real(weight(L::size, 0)) * isotropic);
+    unroll<1, L::size, 2>([&](auto q) {
+      constexpr double w = weight(L::size, q);
+      const Real cj = along<q>(j);
+      Real even_slope = (Real(4.5 * w) * even_rate * fluid.inverse_density) * cj;
+      Real odd = (Real(3 * w) * odd_rate) * cj;
+      if constexpr (With.force) {
+        even_slope = fma(Real(9 * w) * even_source, along<q>(force), even_slope);
+        odd = fma(Real(3 * w) * odd_source, along<q>(force), odd);
+      }
+      Real even = fma(even_slope, cj, Real(w) * isotropic);
+      even = fma(fma(Real(-0.5), even_rate, Real(0.5)), f[q] + f[q + 1], even);
+      odd = fma(fma(Real(-0.5), odd_rate, Real(0.5)), f[q] - f[q + 1], odd);
+      f[q] = even + odd;
+      f[q + 1] = even - odd;
+    });
+  }
+};
+
+}  // namespace meanfree::fluid

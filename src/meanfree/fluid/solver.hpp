@@ -1,0 +1,44 @@
+#pragma once
+
+#include "meanfree/fluid/engine.hpp"
+#include "meanfree/run/solver.hpp"
+
+namespace meanfree::fluid {
+
+/// Incompressible flow by the lattice Boltzmann method.
+class FluidSolver final : public Solver {
+ public:
+  explicit FluidSolver(const Value& root) : problem_(root) {}
+
+  const Clock& clock() const override { return problem_.model.clock; }
+  Index cells() const override { return problem_.settings.grid.count(); }
+  std::vector<Fact> facts() const override;
+  std::vector<OutputKind> output_kinds() override;
+  double seconds_per_step() const override;
+
+  void start() override;
+  Index step() const override { return engine_->step(); }
+  Index batch_steps() const override;
+  void advance_to(Index step) override;
+  void verify() override;
+  std::uint64_t state_hash() const override { return engine_->hash(); }
+
+  const Problem& problem() const { return problem_; }
+  const Engine& engine() const { return *engine_; }
+
+  /// Over the whole domain.
+  Survey survey();
+
+  /// Asks for the loads of a coming step. They are kept until the next `advance_to` after it.
+  void record_loads(Index step) { loads_[step]; }
+  const std::vector<Load>& loads(Index step) const { return loads_.at(step); }
+
+ private:
+  Problem problem_;
+  std::unique_ptr<Engine> engine_;
+  Engine::Loads loads_;
+};
+
+SolverKind solver_kind();
+
+}  // namespace meanfree::fluid

@@ -1,0 +1,107 @@
+#include "meanfree/fluid/tables.hpp"
+
+#include <fmt/format.h>
+
+namespace meanfree::fluid {
+namespace {
+
+template <class T, class Part>
+void append(std::vector<T>& whole, const Part& part, Range range) {
+  whole.insert(whole.end(), part.begin() + range.begin, part.begin() + range.end);
+}
+
+class Totals : public TableOutput {
+ public:
+  explicit Totals(FluidSolver& solver) : solver_(solver), axes_{0, solver.problem().settings.grid.dimensions} {}
+
+ private:
+  Words columns() const override {
+    Words names = {"mass", "kinetic_energy", "max_speed"};
+    append(names, component_names("mean_velocity", axes_), axes_);
+    return names;
+  }
+
+  std::vector<double> rows(Index /*step*/) override {
+    const Problem& problem = solver_.problem();
+    const Survey sums = solver_.survey();
+    const double unit = problem.model.velocity_unit;
+    const double cell_mass = problem.settings.density * problem.settings.grid.cell_volume();
+    std::vector<double> row = {
+        cell_mass * (static_cast<double>(problem.map.fluid_cells()) + sums.excess * problem.model.relaxation.inverse_density),
+        0.5 * cell_mass * unit * unit * sums.speed_squared, unit * std::sqrt(sums.largest_speed_squared)};
+    append(row, (unit / static_cast<double>(solver_.cells())) * sums.velocity, axes_);
+    return row;
+  }
+
+  FluidSolver& solver_;
+  Range axes_;
+};
+
+class Force : public TableOutput {
+ public:
+  Force(FluidSolver& solver, const Value& table)
+      : solver_(solver), grid_(solver.problem().settings.grid), force_axes_{0, grid_.dimensions}, torque_axes_{grid_.dimensions == 2 ? 2 : 0, 3} {
+    const Problem& problem = solver.problem();
+    Words names;
+    for (const Body& body : problem.map.bodies()) names.push_back(body.name);
+    const Value body = table["body"];
+    if (names.empty()) body.fail("the case has no [[body]]; add one, or remove this output");
+    const auto exact = std::ranges::find(names, body.text());
+    body_ = exact != names.end() ? exact - names.begin() : static_cast<Index>(body.choice(names));
+    if (const auto given = table.find("about")) about_ = given->point(grid_.dimensions);
+
+    // The lattice counts from the reference pressure, whose push on the wetted surface is added here.
+    for (const WallLinks::Patch& patch : problem.walls.patches.all()) {
+      const Run& run = problem.layout.run(patch.run);
+      for (Index i = patch.links.begin; patch.material == body_ + 1 && i < patch.links.end; ++i) {
+        const WallLinks::Link& link = problem.walls.links[i];
+        const Point force = (-2 * weight(problem.model.velocities, link.q) * problem.model.excess_for(0)) * Point(link_offset(link.q));
+        resting_.force += force;
+        resting_.moment += cross(Point(grid_.cell_at(run.x + link.x, run.row)), force);
+      }
+    }
+  }
+
+  bool defer(Index step) override {
+    solver_.record_loads(step);
+    return true;
+  }
+
+ private:
+  Words columns() const override {
+    Words names = component_names("force", force_axes_);
+    append(names, component_names("torque", torque_axes_), {0, torque_axes_.size()});
+    return names;
+  }
+
+  std::vector<double> rows(Index step) override {
+    const Load& load = solver_.loads(step)[body_];
+    const double unit = 3 * solver_.problem().model.pressure_unit * grid_.cell_volume() / grid_.spacing;
+    const Point force = unit * (load.force + resting_.force);
+    const Point torque = (unit * grid_.spacing) * (load.moment + resting_.moment) + cross(grid_.center({}) - about_, force);
+    std::vector<double> row;
+    append(row, force, force_axes_);
+    append(row, torque, torque_axes_);
+    return row;
+  }
+
+  FluidSolver& solver_;
+  const Grid& grid_;
+  Range force_axes_;
+  Range torque_axes_;
+  Index body_ = 0;
+  Point about_;
+  Load resting_;
+};
+
+}  // namespace
+
+OutputKind totals_output(FluidSolver& solver) {
+  return {"totals", {}, [&solver](const Value&) { return std::make_unique<Totals>(solver); }};
+}
+
+OutputKind force_output(FluidSolver& solver) {
+  return {"force", {"body", "about"}, [&solver](const Value& table) { return std::make_unique<Force>(solver, table); }};
+}
+
+}  // namespace meanfree::fluid

@@ -1,0 +1,24 @@
+#include "meanfree/io/csv.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace meanfree {
+
+CsvTable::CsvTable(const Path& path, const Words& columns) : file_(path), columns_(columns.size()) {
+  file_.write(fmt::format("step,time,{}\n", fmt::join(columns, ",")));
+}
+
+void CsvTable::append(Index step, double time, std::span<const double> values) {
+  std::string text;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (i % columns_ == 0) fmt::format_to(std::back_inserter(text), "{},{:.15g}", step, time);
+    // Neither zero nor NaN gets a sign.
+    fmt::format_to(std::back_inserter(text), ",{:.15g}", std::isnan(values[i]) ? std::abs(values[i]) : values[i] + 0.0);
+    if ((i + 1) % columns_ == 0) text += '\n';
+  }
+  file_.write(text);
+  file_.flush();
+}
+
+}  // namespace meanfree

@@ -1,0 +1,163 @@
+#include "meanfree/io/picture.hpp"
+
+#include <cairo.h>
+#include <fmt/format.h>
+
+#include <numbers>
+#include <span>
+
+#include "meanfree/base/error.hpp"
+
+namespace meanfree {
+namespace {
+
+using Surface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)>;
+
+Surface make_surface(double width, double height) {
+  return {cairo_image_surface_create(CAIRO_FORMAT_RGB24, static_cast<int>(width), static_cast<int>(height)),
+          cairo_surface_destroy};
+}
+
+/// 0xRRGGBB for a share of the colour bar. Lightness rises evenly, from one end or towards the middle.
+std::uint32_t colour(double share, bool diverging) {
+  static constexpr std::array<Point, 7> rising = {
+      {{40, 11, 84}, {62, 62, 136}, {46, 107, 142}, {33, 148, 140}, {62, 187, 115}, {157, 216, 60}, {252, 234, 60}}};
+  static constexpr std::array<Point, 7> signed_scale = {
+      {{18, 52, 110}, {52, 120, 186}, {150, 196, 224}, {250, 250, 250}, {242, 170, 138}, {200, 72, 60}, {112, 10, 34}}};
+  if (std::isnan(share)) return 0x808080;
+  const auto& anchors = diverging ? signed_scale : rising;
+  const double position = std::clamp(share, 0.0, 1.0) * 6;
+  const int below = std::min(static_cast<int>(position), 5);
+  const Vec<std::uint32_t> mix(anchors[below] + (position - below) * (anchors[below + 1] - anchors[below]));
+  return mix[0] << 16 | mix[1] << 8 | mix[2];
+}
+
+/// Calls `visit(share, label)` for up to `most` round values between the two ends.
+template <class Visit>
+void for_each_tick(double lower, double upper, double most, const Visit& visit) {
+  const double rough = (upper - lower) / std::max(most, 1.0);
+  const double power = std::pow(10.0, std::floor(std::log10(rough)));
+  const double step = power * (rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10);
+  const double first = std::ceil(lower / step - 1e-9);
+  for (int i = 0; i <= most + 1 && (first + i) * step <= upper + 1e-9 * step; ++i) {
+    const double value = (first + i) * step + 0.0;
+    visit((value - lower) / (upper - lower), fmt::format("{:.6g}", value));
+  }
+}
+
+struct Rectangle {
+  double left;
+  double top;
+  double width;
+  double height;
+
+  double right() const { return left + width; }
+  double bottom() const { return top + height; }
+};
+
+class Canvas {
+ public:
+  Canvas(double width, double height) : surface_(make_surface(width, height)), pen_(cairo_create(surface_.get()), cairo_destroy) {
+    cairo_set_source_rgb(pen(), 1, 1, 1);
+    cairo_paint(pen());
+    cairo_set_source_rgb(pen(), 0.1, 0.1, 0.1);
+    cairo_set_line_width(pen(), 1);
+    cairo_select_font_face(pen(), "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_size(pen(), 14);
+  }
+
+  /// `align` is the share of the text's width that lies before (x, y).
+  void text(const std::string& words, double x, double y, double align, bool upwards = false) {
+    cairo_text_extents_t extents;
+    cairo_text_extents(pen(), words.c_str(), &extents);
+    cairo_save(pen());
+    cairo_translate(pen(), x, y);
+    if (upwards) cairo_rotate(pen(), -std::numbers::pi / 2);
+    cairo_move_to(pen(), -align * extents.x_advance, 5);
+    cairo_show_text(pen(), words.c_str());
+    cairo_restore(pen());
+  }
+
+  void line(double x, double y, double across, double down) {
+    cairo_move_to(pen(), std::floor(x) + 0.5, std::floor(y) + 0.5);
+    cairo_rel_line_to(pen(), across, down);
+    cairo_stroke(pen());
+  }
+
+  /// Fills and frames `area` with `colour_at(x, y)`, each a share from the lower left corner.
+  template <class ColourAt>
+  void paint(const Rectangle& area, const ColourAt& colour_at) {
+    cairo_surface_flush(surface_.get());
+    unsigned char* pixels = cairo_image_surface_get_data(surface_.get());
+    const Index stride = cairo_image_surface_get_stride(surface_.get());
+    for (int j = 0; j < area.height; ++j) {
+      auto* row = reinterpret_cast<std::uint32_t*>(pixels + std::lround(area.top + j) * stride) + std::lround(area.left);
+      for (int i = 0; i < area.width; ++i) row[i] = colour_at((i + 0.5) / area.width, 1 - (j + 0.5) / area.height);
+    }
+    cairo_surface_mark_dirty(surface_.get());
+    cairo_rectangle(pen(), area.left - 0.5, area.top - 0.5, area.width + 1, area.height + 1);
+    cairo_stroke(pen());
+  }
+
+  void save(const Path& path) {
+    std::string bytes;
+    const auto collect = [](void* to, const unsigned char* data, unsigned size) {
+      static_cast<std::string*>(to)->append(reinterpret_cast<const char*>(data), size);
+      return CAIRO_STATUS_SUCCESS;
+    };
+    const cairo_status_t status = cairo_surface_write_to_png_stream(surface_.get(), collect, &bytes);
+    if (status != CAIRO_STATUS_SUCCESS) {
+      throw RunError(fmt::format("{}: cannot be drawn: {}", path.string(), cairo_status_to_string(status)));
+    }
+    write_file(path, bytes);
+  }
+
+ private:
+  cairo_t* pen() const { return pen_.get(); }
+
+  Surface surface_;
+  std::unique_ptr<cairo_t, decltype(&cairo_destroy)> pen_;
+};
+
+}  // namespace
+
+void write_png(const FieldPicture& picture, const Path& path) {
+  const FieldPicture::Axis& across = picture.axes[0];
+  const FieldPicture::Axis& up = picture.axes[1];
+  const auto columns = static_cast<double>(across.cells);
+  const auto rows = static_cast<double>(up.cells);
+  // Each cell gets the same whole number of pixels, unless there are too many cells.
+  const double room = std::min(1200 / columns, 800 / rows);
+  const double zoom = room >= 1 ? std::floor(room) : std::min(1.0, 2 * room);
+  const double height = std::max(std::round(zoom * rows), 24.0);
+  const double bar_height = std::max(height, 160.0);
+  const Rectangle plot{100, 44, std::max(std::round(zoom * columns), 24.0), height};
+  const Rectangle bar{plot.right() + 24, plot.top, 18, bar_height};
+  Canvas canvas(std::max(bar.right() + 120, 520.0), bar.bottom() + 60);
+
+  canvas.text(picture.title, plot.left, 22, 0);
+  canvas.paint(plot, [&](double x, double y) {
+    const double value = picture.values[static_cast<Index>(x * columns) + across.cells * static_cast<Index>(y * rows)];
+    return colour((value - picture.lowest) / (picture.highest - picture.lowest), picture.diverging);
+  });
+  canvas.paint(bar, [&](double /*x*/, double y) { return colour(y, picture.diverging); });
+
+  for_each_tick(across.lower, across.upper, plot.width / 80, [&](double share, const std::string& label) {
+    canvas.line(plot.left + share * (plot.width - 1), plot.bottom(), 0, 5);
+    canvas.text(label, plot.left + share * plot.width, plot.bottom() + 17, 0.5);
+  });
+  for_each_tick(up.lower, up.upper, plot.height / 36, [&](double share, const std::string& label) {
+    canvas.line(plot.left - 1, plot.bottom() - 1 - share * (plot.height - 1), -5, 0);
+    canvas.text(label, plot.left - 9, plot.bottom() - share * plot.height, 1);
+  });
+  for_each_tick(picture.lowest, picture.highest, bar.height / 36, [&](double share, const std::string& label) {
+    canvas.line(bar.right(), bar.bottom() - 1 - share * (bar.height - 1), 5, 0);
+    canvas.text(label, bar.right() + 9, bar.bottom() - share * bar.height, 0);
+  });
+  canvas.text(across.label, plot.left + plot.width / 2, plot.bottom() + 42, 0.5);
+  canvas.text(up.label, 16, plot.top + plot.height / 2, 0.5, true);
+  canvas.text(picture.value_label, bar.right() + 100, bar.top + bar.height / 2, 0.5, true);
+  canvas.save(path);
+}
+
+}  // namespace meanfree

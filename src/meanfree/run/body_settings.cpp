@@ -1,0 +1,156 @@
+#include "meanfree/run/body_settings.hpp"
+
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "meanfree/base/error.hpp"
+#include "meanfree/geometry/mesh_shape.hpp"
+#include "meanfree/geometry/primitives.hpp"
+#include "meanfree/io/stl.hpp"
+
+namespace meanfree {
+namespace {
+
+struct ShapeRequest {
+  const Value& table;
+  int dimensions;
+  bool invert;
+  std::string& note;
+
+  /// Vectors that concern a 3D shape may have a third entry in a 2D case too.
+  Point point_in_space(const Value& value) const { return value.point(value.list().size() == 3 ? 3 : dimensions); }
+};
+
+using SharedShape = std::shared_ptr<const Shape>;
+
+SharedShape read_sphere(const ShapeRequest& request) {
+  const Value& table = request.table;
+  return std::make_shared<LevelSet>(
+      make_sphere(table["center"].point(request.dimensions), table["radius"].positive(), request.invert));
+}
+
+SharedShape read_box(const ShapeRequest& request) {
+  const Point lower = request.table["lower"].point(request.dimensions);
+  Point size;
+  std::ranges::transform(request.table["size"].list(request.dimensions), size.begin(), &Value::positive);
+  return std::make_shared<LevelSet>(make_box({lower, lower + size}, request.dimensions, request.invert));
+}
+
+SharedShape read_cylinder(const ShapeRequest& request) {
+  const Value& table = request.table;
+  Point axis = Point::along(2);
+  if (request.dimensions == 3 || table.find("axis")) {
+    const Value given = table["axis"];
+    axis = given.is(Setting::Kind::text) ? Point::along(static_cast<int>(given.choice({"x", "y", "z"})))
+                                         : request.point_in_space(given);
+    if (!std::isnormal(norm(axis))) given.fail("has no direction; give a letter or a vector that is not zero");
+  }
+  const auto length = table.find("length");
+  return std::make_shared<LevelSet>(make_cylinder(table["center"].point(request.dimensions), table["radius"].positive(), axis,
+                                                  length ? std::optional(length->positive()) : std::nullopt, request.invert));
+}
+
+SharedShape read_formula(const ShapeRequest& request) {
+  return std::make_shared<LevelSet>(request.table["inside"].formula(in_space(request.dimensions)), Box::everywhere(),
+                                    request.invert);
+}
+
+/// Scales, then rotates about x, y and z, then translates.
+void place_triangles(const ShapeRequest& request, std::vector<Triangle>& triangles) {
+  const Value& table = request.table;
+  Point scale = Point::all(1);
+  if (const auto given = table.find("scale"); given && given->is(Setting::Kind::list)) {
+    std::ranges::transform(given->list(3), scale.begin(), &Value::positive);
+  } else if (given) {
+    scale = Point::all(given->positive());
+  }
+  std::array<Point, 3> axes = {Point::along(0, scale[0]), Point::along(1, scale[1]), Point::along(2, scale[2])};
+  if (const auto given = table.find("rotate")) {
+    const Point angles = (std::numbers::pi / 180) * given->point(3);
+    for (int about = 0; about < 3; ++about) {
+      const Point pivot = Point::along(about);
+      for (Point& v : axes) {
+        const Point fixed = dot(v, pivot) * pivot;
+        v = fixed + std::cos(angles[about]) * (v - fixed) + std::sin(angles[about]) * cross(pivot, v);
+      }
+    }
+  }
+  const auto translate = table.find("translate");
+  const Point shift = translate ? request.point_in_space(*translate) : Point{};
+  for (Triangle& triangle : triangles) {
+    for (Point& p : triangle) {
+      p = p[0] * axes[0] + p[1] * axes[1] + p[2] * axes[2] + shift;
+      if (!(norm(p) < 1e50)) table.fail("the mesh reaches past 1e50 m; check the file and 'scale'");
+    }
+  }
+}
+
+SharedShape read_mesh(const ShapeRequest& request) {
+  const Value file = request.table["file"];
+  const Path path = file.path();
+  std::vector<Triangle> triangles;
+  try {
+    triangles = read_stl(path);
+  } catch (const InputError& error) {
+    file.fail(error.what());
+  }
+  place_triangles(request, triangles);
+
+  std::optional<bool> sheet;
+  if (const auto given = request.table.find("sheet")) sheet = given->boolean();
+  if (request.invert && sheet == true) request.table["sheet"].fail("a sheet has no inside to invert; remove one of the two");
+  if (request.invert) sheet = false;
+  const MeshParts parts = sort_mesh(triangles, sheet);
+  const bool has_inside = !parts.closed.empty() || !parts.leaky.empty();
+  if (sheet == false && !has_inside) {
+    file.fail(fmt::format("the mesh has no inside ({} open edges), so it can only be a sheet; close it, or remove '{}'",
+                          parts.open_edges, request.invert ? "invert" : "sheet"));
+  }
+
+  request.note = fmt::format("{} triangles, ", triangles.size());
+  request.note += parts.open_edges == 0 ? "closed" : fmt::format("{} open edges", parts.open_edges);
+  if (!parts.leaky.empty() && !request.invert) request.note += ", filled (sheet = true would leave it hollow)";
+  if (!parts.sheets.empty()) {
+    request.note += has_inside ? fmt::format(", {} triangles taken as a sheet", parts.sheets.size()) : ", taken as a sheet";
+  }
+  return std::make_shared<MeshShape>(parts, request.invert);
+}
+
+struct ShapeKind {
+  std::string name;
+  Words keys;
+  SharedShape (*read)(const ShapeRequest&);
+};
+
+Body read_body(const Value& table, int dimensions, std::size_t number) {
+  static const std::vector<ShapeKind> kinds = {
+      {"sphere", {"center", "radius"}, read_sphere},
+      {"box", {"lower", "size"}, read_box},
+      {"cylinder", {"center", "radius", "axis", "length"}, read_cylinder},
+      {"stl", {"file", "scale", "rotate", "translate", "sheet"}, read_mesh},
+      {"formula", {"inside"}, read_formula}};
+  const ShapeKind& kind = table.variant("shape", kinds, {"name", "invert"}, {"voxels", "surface_velocity"});
+
+  const auto name = table.find("name");
+  Body body{.name = name ? name->text() : fmt::format("body{}", number), .place = table.place()};
+  const auto invert = table.find("invert");
+  body.shape = kind.read({table, dimensions, invert && invert->boolean(), body.note});
+  return body;
+}
+
+}  // namespace
+
+std::vector<Body> read_bodies(const Value& root, int dimensions) {
+  std::vector<Body> bodies;
+  std::set<std::string> names;
+  for (const Value& table : root.tables("body")) {
+    bodies.push_back(read_body(table, dimensions, bodies.size() + 1));
+    if (!names.insert(bodies.back().name).second) {
+      table.fail(fmt::format("an earlier body is called '{}' too; rename one", bodies.back().name));
+    }
+  }
+  return bodies;
+}
+
+}  // namespace meanfree

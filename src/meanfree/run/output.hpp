@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "meanfree/io/csv.hpp"
+#include "meanfree/run/case.hpp"
+#include "meanfree/run/result_folder.hpp"
+
+namespace meanfree {
+
+/// Which output is being written, where, and for which step.
+struct Frame {
+  ResultFolder& folder;
+  const std::string& name;
+  Index step;
+  double time;
+
+  /// Records and returns NAME/NAME_STEP.extension, for outputs with a file for each step.
+  Path add_file(std::string_view extension) const;
+};
+
+class Output {
+ public:
+  virtual ~Output() = default;
+
+  /// Offers to write a coming step some steps late, so that the solver need not pause at it. Returns true if the
+  /// output will have what it needs by then.
+  virtual bool defer(Index /*step*/) { return false; }
+
+  virtual void write(const Frame& frame) = 0;
+};
+
+/// Writes NAME.csv.
+class TableOutput : public Output {
+ public:
+  void write(const Frame& frame) final;
+
+ protected:
+  virtual Words columns() const = 0;
+
+  /// One or more rows, end to end.
+  virtual std::vector<double> rows(Index step) = 0;
+
+ private:
+  std::optional<CsvTable> table_;
+};
+
+/// What `kind` may name in an `[[output]]` table.
+struct OutputKind {
+  std::string name;
+  Words keys;
+  std::function<std::unique_ptr<Output>(const Value& table)> make;
+};
+
+/// "force_x", "force_y", ... for the axes in `axes`.
+Words component_names(const std::string& vector, Range axes);
+
+}  // namespace meanfree

@@ -1,0 +1,59 @@
+#include "meanfree/run/outputs/grid_fields.hpp"
+
+namespace meanfree {
+namespace {
+
+GridField material_field(const MaterialMap& map) {
+  return {"material", "", {}, [&map](const CellBox& box) {
+            std::vector<double> values(volume(box));
+            for_each_cell({Range{0, 1}, box[1], box[2]}, [&](const Cell& row) {
+              for (const Span& span : map.solids(map.grid().row_of(row))) {
+                const Range x = span.x.clipped(box[0]);
+                if (x.empty()) continue;
+                std::fill_n(values.begin() + place_in(box, {x.begin, row[1], row[2]}), x.size(), span.material);
+              }
+            });
+            return values;
+          }};
+}
+
+GridField component_of(const GridField& vector, Index axis) {
+  return {vector.name + "_" + axis_names[axis], vector.unit, {}, [vector, axis](const CellBox& box) {
+            const std::vector<double> all = vector.read(box);
+            std::vector<double> values(volume(box));
+            for (Index i = 0; i < volume(box); ++i) values[i] = all[i * vector.components() + axis - vector.axes.begin];
+            return values;
+          }};
+}
+
+}  // namespace
+
+Words FieldChoice::columns() const { return field.axes.empty() ? Words{field.name} : component_names(field.name, field.axes); }
+
+FieldChoice choose_field(const GridFields& source, const Value& name) {
+  std::vector<FieldChoice> choices;
+  for (const GridField& field : source.fields) {
+    choices.push_back({field});
+    for (Index a = field.axes.begin; a < field.axes.end; ++a) choices.push_back({component_of(field, a)});
+  }
+  choices.push_back({material_field(source.map), true});
+  Words names;
+  for (const FieldChoice& choice : choices) names.push_back(choice.field.name);
+  return choices[name.choice(names)];
+}
+
+std::vector<FieldChoice> choose_fields(const GridFields& source, const Value& output) {
+  const Value names = output["fields"];
+  std::vector<FieldChoice> choices;
+  std::set<std::string> columns;
+  for (const Value& name : names.list()) {
+    choices.push_back(choose_field(source, name));
+    for (const std::string& column : choices.back().columns()) {
+      if (!columns.insert(column).second) name.fail("repeats an earlier field; remove it");
+    }
+  }
+  if (choices.empty()) names.fail("is empty; name a field");
+  return choices;
+}
+
+}  // namespace meanfree

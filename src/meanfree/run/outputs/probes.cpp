@@ -1,0 +1,93 @@
+// The `points` and `line` outputs.
+#include <fmt/format.h>
+
+#include "meanfree/device/cpu/parallel.hpp"
+#include "meanfree/geometry/stencil.hpp"
+#include "meanfree/run/outputs/grid_fields.hpp"
+
+namespace meanfree {
+namespace {
+
+constexpr Index most_samples = 1'000'000;
+
+class Probes : public TableOutput {
+ public:
+  Probes(const GridFields& source, const Value& table, std::vector<Point> points)
+      : dimensions_(source.map.grid().dimensions),
+        fields_(choose_fields(source, table)),
+        points_(std::move(points)),
+        stencils_(points_.size()) {
+    cpu::parallel_for(std::ssize(points_), [&](Index i) { stencils_[i] = make_stencil(source.map, points_[i]); });
+  }
+
+ private:
+  Words columns() const override {
+    Words names(axis_names.begin(), axis_names.begin() + dimensions_);
+    for (const FieldChoice& choice : fields_) std::ranges::copy(choice.columns(), std::back_inserter(names));
+    return names;
+  }
+
+  std::vector<double> rows(Index /*step*/) override {
+    return cpu::parallel_collect<double>(std::ssize(points_), 64, [&](Range range, std::vector<double>& values) {
+      for (Index i = range.begin; i < range.end; ++i) {
+        values.insert(values.end(), points_[i].begin(), points_[i].begin() + dimensions_);
+        for (const FieldChoice& choice : fields_) sample(choice, stencils_[i], values);
+      }
+    });
+  }
+
+  static void sample(const FieldChoice& choice, const Stencil& stencil, std::vector<double>& values) {
+    if (choice.is_material) return values.push_back(stencil.material);
+    const std::size_t first = values.size();
+    values.resize(first + choice.field.components(), stencil.terms.empty() ? std::nan("") : 0.0);
+    for (const auto& [cell, weight] : stencil.terms) {
+      const std::vector<double> in_cell = choice.field.read(box_of(cell));
+      for (std::size_t c = 0; c < in_cell.size(); ++c) values[first + c] += weight * in_cell[c];
+    }
+  }
+
+  int dimensions_;
+  std::vector<FieldChoice> fields_;
+  std::vector<Point> points_;
+  std::vector<Stencil> stencils_;
+};
+
+Point read_point_inside(const Value& value, const Grid& grid) {
+  const Point point = value.point(grid.dimensions);
+  if (!grid.holds(point)) {
+    value.fail(fmt::format("{} is outside the domain, which spans {} to {}; move it inside",
+                           format_point(point, grid.dimensions), format_point(grid.box().lower, grid.dimensions),
+                           format_point(grid.box().upper, grid.dimensions)));
+  }
+  return point;
+}
+
+}  // namespace
+
+OutputKind points_output(const GridFields& source) {
+  return {"points", {"at", "fields"}, [source](const Value& table) {
+            std::vector<Point> points;
+            for (const Value& point : table["at"].list()) {
+              if (!point.is(Setting::Kind::list)) table["at"].fail("give a list of points, as in [[0.5, 0.5]]");
+              points.push_back(read_point_inside(point, source.map.grid()));
+            }
+            if (points.empty()) table["at"].fail("is empty; give a point");
+            return std::make_unique<Probes>(source, table, points);
+          }};
+}
+
+OutputKind line_output(const GridFields& source) {
+  return {"line", {"from", "to", "samples", "fields"}, [source](const Value& table) {
+            const Point from = read_point_inside(table["from"], source.map.grid());
+            const Point to = read_point_inside(table["to"], source.map.grid());
+            const Index samples = table["samples"].count(2, most_samples);
+            std::vector<Point> points(samples);
+            for (Index i = 0; i < samples; ++i) {
+              const double share = static_cast<double>(i) / static_cast<double>(samples - 1);
+              for (int a = 0; a < 3; ++a) points[i][a] = std::lerp(from[a], to[a], share);
+            }
+            return std::make_unique<Probes>(source, table, points);
+          }};
+}
+
+}  // namespace meanfree

@@ -1,0 +1,43 @@
+#include "meanfree/run/progress.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace meanfree {
+
+Progress::Progress(std::FILE* stream, const Clock& clock, Index cells)
+    : stream_(stream), clock_(clock), cells_(cells), on_terminal_(stream != nullptr && isatty(fileno(stream)) != 0) {}
+
+Progress::~Progress() {
+  if (on_terminal_ && shown_seconds_ > 0) std::fputc('\n', stream_);
+}
+
+void Progress::show(Index step) {
+  if (stream_ == nullptr) return;
+  const double seconds = stopwatch_.seconds();
+  const double share = static_cast<double>(step) / static_cast<double>(clock_.steps);
+  const double waited = seconds - shown_seconds_;
+  const bool due = on_terminal_ ? waited > 0.1 : waited > 60 || (waited > 1 && share - shown_share_ >= 0.1);
+  if (!due && step < clock_.steps) return;
+  shown_seconds_ = seconds;
+  shown_share_ = share;
+
+  const double rate = 1e-6 * static_cast<double>(cells_) * static_cast<double>(step) / seconds;
+  std::string line = fmt::format("{:3.0f}%  t = {:.4g} s  {:.0f} million cells/s  {} left", std::floor(100 * share),
+                                 clock_.time(step), rate, format_duration(seconds * (1 - share) / share));
+  if (on_terminal_) {
+    winsize window{};
+    ioctl(fileno(stream_), TIOCGWINSZ, &window);
+    const int columns = window.ws_col > 0 ? window.ws_col : 80;
+    const int width = std::clamp(columns - 66, 4, 40);
+    line = fmt::format("[{:<{}}] {}", std::string(static_cast<std::size_t>(share * width), '#'), width, line);
+    line = fmt::format("\r{:.{}}\x1b[K", line, columns - 1);
+  } else {
+    line = fmt::format("step {} of {}  {}\n", step, clock_.steps, line);
+  }
+  std::fputs(line.c_str(), stream_);
+  std::fflush(stream_);
+}
+
+}  // namespace meanfree

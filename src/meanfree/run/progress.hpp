@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+
+#include "meanfree/run/clock.hpp"
+
+namespace meanfree {
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Shows how far a run is: as a bar on a terminal, and elsewhere as a plain line now and then.
+class Progress {
+ public:
+  /// Shows nothing if `stream` is null.
+  Progress(std::FILE* stream, const Clock& clock, Index cells);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  void show(Index step);
+
+ private:
+  std::FILE* stream_;
+  Clock clock_;
+  Index cells_;
+  bool on_terminal_;
+  Stopwatch stopwatch_;
+  double shown_seconds_ = 0;
+  double shown_share_ = 0;
+};
+
+}  // namespace meanfree

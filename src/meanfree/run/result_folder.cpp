@@ -1,0 +1,81 @@
+#include "meanfree/run/result_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "meanfree/base/error.hpp"
+
+namespace meanfree {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* list_name = ".meanfree-files";
+
+}  // namespace
+
+ResultFolder::ResultFolder(Path path, const Words& names, bool overwrite)
+    : path_(std::move(path)), names_(names), overwrite_(overwrite) {
+  names_.emplace_back(list_name);
+  refuse_results();
+}
+
+ResultFolder::~ResultFolder() {
+  if (lock_ >= 0) close(lock_);
+}
+
+void ResultFolder::refuse_results() const {
+  std::error_code ignored;
+  const auto taken = [&](const std::string& name) { return fs::exists(fs::symlink_status(path_ / name, ignored)); };
+  if (const auto found = std::ranges::find_if(names_, taken); !overwrite_ && found != names_.end()) {
+    throw InputError(fmt::format("{}: already holds results ({}); choose another folder with --out, or replace them with "
+                                 "--overwrite",
+                                 path_.string(), *found));
+  }
+}
+
+void ResultFolder::open() {
+  try {
+    fs::create_directories(path_);
+    lock_ = ::open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    // Some cluster file systems have no locks. Only a lock that is held counts.
+    if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      throw InputError(fmt::format("{}: another run is writing here; choose another folder with --out", path_.string()));
+    }
+    refuse_results();
+    remove_earlier_run();
+    list_.emplace(path_ / list_name);
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("{}: cannot be written: {}; choose another folder with --out", error.path1().string(),
+                                 error.code().message()));
+  } catch (const RunError& error) {
+    throw InputError(fmt::format("{}; choose another folder with --out", error.what()));
+  }
+}
+
+void ResultFolder::remove_earlier_run() const {
+  std::ifstream list(path_ / list_name);
+  for (std::string line; std::getline(list, line);) {
+    const Path relative = Path(line).lexically_normal();
+    if (line.empty() || relative.is_absolute() || *relative.begin() == "..") continue;
+    if (fs::is_regular_file(path_ / relative)) fs::remove(path_ / relative);
+    const Path folder = path_ / relative.parent_path();
+    if (relative.has_parent_path() && fs::is_directory(fs::symlink_status(folder)) && fs::is_empty(folder)) fs::remove(folder);
+  }
+}
+
+Path ResultFolder::add(const Path& relative) {
+  OutputFile& list = list_.value();
+  list.write(relative.string() + "\n");
+  list.flush();
+  // If this fails, so does writing the file, which says why.
+  std::error_code ignored;
+  fs::create_directories((path_ / relative).parent_path(), ignored);
+  return path_ / relative;
+}
+
+}  // namespace meanfree

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "meanfree/base/text.hpp"
+#include "meanfree/io/files.hpp"
+
+namespace meanfree {
+
+/// The folder of one run. It keeps a list of the files that the run writes, so that a later run with `overwrite`
+/// removes those and no others.
+class ResultFolder {
+ public:
+  /// Changes nothing. Throws an InputError if the folder holds results and `overwrite` is not set.
+  /// `names` are the files and folders that the run will make in it.
+  ResultFolder(Path path, const Words& names, bool overwrite);
+  ~ResultFolder();
+  ResultFolder(const ResultFolder&) = delete;
+  ResultFolder& operator=(const ResultFolder&) = delete;
+
+  /// Creates and locks the folder, and clears it of an earlier run. Throws an InputError if it cannot.
+  void open();
+
+  /// Records a file that is about to be written, makes its folder, and returns its path.
+  Path add(const Path& relative);
+
+  const Path& path() const { return path_; }
+
+ private:
+  void refuse_results() const;
+  void remove_earlier_run() const;
+
+  Path path_;
+  Words names_;
+  bool overwrite_;
+  int lock_ = -1;
+  std::optional<OutputFile> list_;
+};
+
+}  // namespace meanfree

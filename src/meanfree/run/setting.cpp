@@ -1,0 +1,116 @@
+#include "meanfree/run/setting.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <functional>
+#include <sstream>
+
+#include "meanfree/base/error.hpp"
+
+namespace meanfree {
+namespace {
+
+using PlaceOf = std::function<std::string(const toml::source_region&)>;
+
+Setting convert(const toml::node& node, std::string name, const PlaceOf& place_of) {
+  Setting setting{.name = std::move(name), .place = place_of(node.source())};
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [key, child] : *table) setting.children.push_back(convert(child, std::string(key.str()), place_of));
+  } else if (const toml::array* array = node.as_array()) {
+    setting.kind = Setting::Kind::list;
+    for (const toml::node& child : *array) {
+      setting.children.push_back(convert(child, std::to_string(setting.children.size()), place_of));
+    }
+  } else if (node.is_boolean()) {
+    setting.kind = Setting::Kind::boolean;
+    setting.number = node.value_or(false) ? 1 : 0;
+  } else if (node.is_number()) {
+    setting.kind = Setting::Kind::number;
+    setting.number = node.is_integer() ? static_cast<double>(node.as_integer()->get()) : node.value_or(0.0);
+  } else if (node.is_string()) {
+    setting.kind = Setting::Kind::text;
+    setting.text = node.value_or("");
+  } else {
+    throw InputError(fmt::format("{}: a case holds no dates or times of day; give a number, or quote it", setting.place));
+  }
+  return setting;
+}
+
+Setting parse_value(const std::string& text, const std::string& place) {
+  try {
+    const toml::table table = toml::parse("value = " + text);
+    if (table.size() == 1) return convert(*table.get("value"), "", [&](const auto&) { return place; });
+  } catch (const toml::parse_error& error) {
+    if (text.empty() || text.find_first_of("[{\"'") == 0) {
+      throw InputError(fmt::format("{}: {}. Put the whole argument in single quotes, and text within it in double ones",
+                                   place, error.description()));
+    }
+  }
+  return {.kind = Setting::Kind::text, .place = place, .text = text};
+}
+
+std::string trimmed(const std::string& text) {
+  const std::size_t begin = std::min(text.find_first_not_of(" \t"), text.size());
+  return text.substr(begin, text.find_last_not_of(" \t") + 1 - begin);
+}
+
+}  // namespace
+
+Setting parse_toml(std::string_view text, const std::string& name) {
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    throw InputError(fmt::format("{}: is UTF-16 text; save it as UTF-8", name));
+  }
+  try {
+    Setting root = convert(toml::parse(text), "",
+                           [&](const toml::source_region& source) { return fmt::format("{}:{}", name, source.begin.line); });
+    root.place = name;
+    return root;
+  } catch (const toml::parse_error& error) {
+    const bool is_encoding = error.description().find("utf-8") != std::string_view::npos;
+    throw InputError(fmt::format("{}:{}:{}: {}. {}", name, error.source().begin.line, error.source().begin.column,
+                                 error.description(),
+                                 is_encoding ? "Save the file as UTF-8"
+                                             : "A case is TOML: text and formulas go in straight \"quotes\", and "
+                                               "numbers look like 0.5 or 1e-3"));
+  }
+}
+
+void apply_override(Setting& root, const std::string& assignment) {
+  const std::string place = "--set " + assignment;
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos || equals == 0) throw InputError(place + ": write KEY=VALUE, as in constants.Re=400");
+
+  Setting* target = &root;
+  std::istringstream key(assignment.substr(0, equals));
+  for (std::string part; std::getline(key, part, '.');) {
+    part = trimmed(part);
+    const bool is_position = !part.empty() && part.find_first_not_of("0123456789") == std::string::npos;
+    if (target->kind == Setting::Kind::text && !is_position) {
+      // x_max = "outlet" is short for x_max = { kind = "outlet" }.
+      target->children = {{.kind = target->kind, .name = "kind", .place = target->place, .text = target->text}};
+      target->kind = Setting::Kind::table;
+    }
+    if (target->added_by_override && target->children.empty() && is_position) target->kind = Setting::Kind::list;
+    auto& children = target->children;
+    auto found = std::ranges::find(children, part, &Setting::name);
+    if (found == children.end()) {
+      if (target->kind == Setting::Kind::list && part != std::to_string(children.size())) {
+        throw InputError(fmt::format("{}: {} is a list of {}, numbered from 0, and has no '{}'", place, target->name,
+                                     children.size(), part));
+      }
+      if (target->kind != Setting::Kind::list && target->kind != Setting::Kind::table) {
+        throw InputError(fmt::format("{}: {} is a single value, and has no '{}'", place, target->name, part));
+      }
+      found = children.insert(found, {.name = part, .place = place, .added_by_override = true});
+    }
+    target = &*found;
+  }
+  Setting value = parse_value(trimmed(assignment.substr(equals + 1)), place);
+  value.name = target->name;
+  value.added_by_override = target->added_by_override;
+  *target = std::move(value);
+}
+
+}  // namespace meanfree

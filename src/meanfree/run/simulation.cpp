@@ -1,0 +1,135 @@
+#include "meanfree/run/simulation.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "meanfree/base/error.hpp"
+#include "meanfree/run/progress.hpp"
+#include "meanfree/run/summary.hpp"
+
+namespace meanfree {
+namespace {
+
+/// An output's name becomes a file's, so it must mean nothing else to any file system.
+bool is_plain_name(const std::string& name) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c >= 0x80 || std::strchr("_-+=., ", c) != nullptr; };
+  return !name.empty() && name.size() <= 100 && name[0] != '.' && name.find('\0') == std::string::npos &&
+         std::ranges::all_of(name, is_plain);
+}
+
+}  // namespace
+
+Simulation::Simulation(const Case& settings, const std::vector<SolverKind>& solvers) {
+  const Value root = settings.root();
+  const SolverKind& kind =
+      root.variant("solver", solvers, {"constants", "domain", "time", "boundary", "body", "output", "seed"},
+                   {"plasma", "md", "sph", "checkpoint", "tracer", "opening"});
+  if (const auto seed = root.find("seed")) seed->count(0);
+  solver_ = kind.make(root);
+  const std::vector<OutputKind> kinds = solver_->output_kinds();
+  for (const Value& table : root.tables("output")) add_output(table, kinds);
+  settings.check_overrides_used();
+}
+
+void Simulation::add_output(const Value& table, const std::vector<OutputKind>& kinds) {
+  const OutputKind& kind =
+      table.variant("kind", kinds, {"name", "every", "interval"}, {"flux", "track", "histogram", "average_from"});
+  const std::string name = table["name"].text();
+  if (!is_plain_name(name)) {
+    table["name"].fail("names a file in the results; use up to 100 letters, digits, spaces and _ - + = . , with no dot first");
+  }
+  const auto clashes = [&](const std::string& other) {
+    return lower_case(other) == lower_case(name) || other + ".csv" == name || name + ".csv" == other;
+  };
+  if (clashes(summary_file) || std::ranges::any_of(outputs_, clashes, &ScheduledOutput::name)) {
+    table["name"].fail(fmt::format("'{}' is taken; choose another name", name));
+  }
+  outputs_.push_back({name, Schedule(table, solver_->clock()), kind.make(table)});
+}
+
+Summary Simulation::run(const RunOptions& options) {
+  Words names = {summary_file};
+  for (const ScheduledOutput& entry : outputs_) names.insert(names.end(), {entry.name, entry.name + ".csv"});
+  ResultFolder folder(options.folder, names, options.overwrite);
+  solver_->start();
+  folder.open();
+  if (options.on_start) options.on_start();
+
+  Summary summary{.time_step = solver_->clock().step, .cells = solver_->cells()};
+  const Stopwatch stopwatch;
+  try {
+    loop(folder, options);
+    summary.status = solver_->step() == solver_->clock().steps ? "finished" : "stopped";
+  } catch (const std::exception& error) {
+    summary.status = "failed";
+    summary.error = error.what();
+  }
+  summary.loop_seconds = stopwatch.seconds();
+  summary.steps = solver_->step();
+  summary.time = solver_->clock().time(summary.steps);
+  summary.state_hash = solver_->state_hash();
+  try {
+    write_file(folder.add(summary_file), to_json(summary));
+  } catch (const RunError& error) {
+    summary.status = "failed";
+    if (summary.error.empty()) summary.error = error.what();
+  }
+  return summary;
+}
+
+void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
+  const Clock& clock = solver_->clock();
+  Progress progress(options.progress, clock, solver_->cells());
+  for (ScheduledOutput& entry : outputs_) write(entry, folder, 0);
+
+  while (solver_->step() < clock.steps && (options.stop == nullptr || !*options.stop)) {
+    try {
+      solver_->advance_to(plan_pause());
+    } catch (const RunError&) {
+      // The rows that lead up to a failure help to explain it.
+      write_due(folder, solver_->step() - 1);
+      throw;
+    }
+    if (solver_->step() == clock.steps) solver_->verify();
+    write_due(folder, solver_->step());
+    progress.show(solver_->step());
+  }
+
+  solver_->verify();
+  for (ScheduledOutput& entry : outputs_) {
+    if (entry.written < solver_->step()) write(entry, folder, solver_->step());
+  }
+}
+
+Index Simulation::plan_pause() {
+  const Index now = solver_->step();
+  Index pause = std::min(solver_->clock().steps, round_up(now + 1, solver_->batch_steps()));
+  for (ScheduledOutput& entry : outputs_) {
+    const Index next = entry.schedule.next_after(now);
+    if (next < pause && !entry.output->defer(next)) pause = next;
+  }
+  for (ScheduledOutput& entry : outputs_) {
+    for (Index due = entry.schedule.next_after(now); due < pause; due = entry.schedule.next_after(due)) {
+      entry.output->defer(due);
+    }
+    // A signal can make any pause the last step.
+    entry.output->defer(pause);
+  }
+  return pause;
+}
+
+void Simulation::write(ScheduledOutput& entry, ResultFolder& folder, Index step) const {
+  entry.output->write({folder, entry.name, step, solver_->clock().time(step)});
+  entry.written = step;
+}
+
+void Simulation::write_due(ResultFolder& folder, Index through) {
+  for (ScheduledOutput& entry : outputs_) {
+    while (entry.written < through && entry.schedule.next_after(entry.written) <= through) {
+      write(entry, folder, entry.schedule.next_after(entry.written));
+    }
+  }
+}
+
+}  // namespace meanfree

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "meanfree/run/clock.hpp"
+#include "meanfree/run/output.hpp"
+
+namespace meanfree {
+
+/// Something that the solver chose or found, for `check` and the start of a run.
+struct Fact {
+  std::string label;
+  std::string text;
+};
+
+/// A method of simulation. Constructing one checks its case in full, and makes no large allocation.
+class Solver {
+ public:
+  virtual ~Solver() = default;
+
+  virtual const Clock& clock() const = 0;
+  virtual Index cells() const = 0;
+  virtual std::vector<Fact> facts() const = 0;
+  virtual std::vector<OutputKind> output_kinds() = 0;
+
+  /// The time that a step will take on this machine, from a brief trial.
+  virtual double seconds_per_step() const = 0;
+
+  /// Allocates the state, and sets it to that of step 0.
+  virtual void start() = 0;
+
+  /// The steps taken so far.
+  virtual Index step() const = 0;
+
+  /// How many steps to take at once, for speed, when nothing else decides.
+  virtual Index batch_steps() const = 0;
+
+  /// Throws a RunError if the state goes wrong on the way.
+  virtual void advance_to(Index step) = 0;
+
+  /// Throws a RunError if the present state is wrong.
+  virtual void verify() = 0;
+
+  virtual std::uint64_t state_hash() const = 0;
+};
+
+/// What `solver` may name in a case, with the tables that it reads.
+struct SolverKind {
+  std::string name;
+  Words keys;
+  std::unique_ptr<Solver> (*make)(const Value& root);
+};
+
+}  // namespace meanfree

@@ -1,0 +1,29 @@
+#include "meanfree/run/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "meanfree/device/cpu/machine.hpp"
+
+namespace meanfree {
+
+std::string to_json(const Summary& summary) {
+  nlohmann::ordered_json json = {{"status", summary.status},
+                                 {"steps", summary.steps},
+                                 {"time", summary.time},
+                                 {"time_step", summary.time_step},
+                                 {"cells", summary.cells},
+                                 {"particles", 0},
+                                 {"device", "cpu"},
+                                 {"ranks", 1},
+                                 {"threads", cpu::threads()},
+                                 {"loop_seconds", summary.loop_seconds},
+                                 {"rate", summary.rate()},
+                                 {"state_hash", fmt::format("{:016x}", summary.state_hash)},
+                                 {"version", MEANFREE_VERSION}};
+  if (!summary.error.empty()) json["error"] = summary.error;
+  return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace meanfree

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "meanfree/base/vec.hpp"
+
+namespace meanfree {
+
+inline constexpr const char* summary_file = "summary.json";
+
+/// How a run ended.
+struct Summary {
+  std::string status;
+  std::string error;
+  Index steps = 0;
+  double time = 0;
+  double time_step = 0;
+  Index cells = 0;
+  double loop_seconds = 0;
+  std::uint64_t state_hash = 0;
+
+  /// Millions of cell updates per second.
+  double rate() const { return loop_seconds > 0 ? 1e-6 * static_cast<double>(cells) * static_cast<double>(steps) / loop_seconds : 0; }
+};
+
+std::string to_json(const Summary& summary);
+
+}  // namespace meanfree
