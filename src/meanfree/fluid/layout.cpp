@@ -5,8 +5,6 @@
 namespace meanfree::fluid {
 namespace {
 
-int tune(const char* name, int fallback) { const char* v = std::getenv(name); return v ? std::atoi(v) : fallback; }
-
 /// Runs start at multiples of this many cells, which fill a cache line and the widest pack in float32.
 constexpr Index granule = 16;
 
@@ -25,7 +23,7 @@ std::vector<Run> find_runs(const MaterialMap& map) {
 
 /// Aligned rows are faster, but not worth more than an eighth of the memory.
 Index choose_alignment(Index row_length) {
-  Index alignment = tune("ALIGN", granule);
+  Index alignment = granule;
   while (alignment > 1 && 8 * round_up(row_length + 2, alignment) > 9 * row_length) alignment /= 2;
   return alignment;
 }
@@ -71,9 +69,9 @@ std::vector<Index> Layout::place_rows(const Grid& grid, const std::vector<Run>& 
     origins[row] = round_up(free - reached[row].begin, alignment);
     free = origins[row] + reached[row].end;
   }
-  // The arrays start at odd multiples of a large part of a cache way, so that they spread over the cache's sets.
+  // Each array starts a prime number of cache lines further into a cache way, so that they use different sets.
   const Index way = free > (1 << 18) ? 1 << 14 : 1 << 10;
-  stride_ = round_up(free + overrun, way) + tune("OFF", 32 * 19) % way;
+  stride_ = round_up(free + overrun, way) + 19 * 32;
   return origins;
 }
 

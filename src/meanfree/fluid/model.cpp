@@ -7,17 +7,23 @@
 namespace meanfree::fluid {
 namespace {
 
-double tune(const char* name, double fallback) { const char* v = std::getenv(name); return v ? std::atof(v) : fallback; }
-
 /// The errors of walls and of transients grow with the square of tau - 1/2.
 constexpr double longest_relaxation = 0.8;
 
 /// (tau - 1/2)(tau_odd - 1/2). At this value a straight wall lies exactly where it should.
 constexpr double magic_parameter = 3.0 / 16;
 
-/// Reynolds numbers of one cell: up to the first TRT is stable, and past the second eddies go unresolved.
-constexpr double trt_cell_reynolds = 10;
-constexpr double resolved_cell_reynolds = 200;
+/// The methods by the Reynolds number of one cell, each with a margin to where it fails.
+namespace cell_reynolds {
+constexpr double for_central_walls = 1;
+constexpr double for_trt = 4;
+constexpr double for_d3q19 = 20;
+constexpr double laminar_with_walls = 40;
+constexpr double laminar_without_walls = 200;
+}  // namespace cell_reynolds
+
+/// Past its range, TRT stays stable longer if its odd moments relax within a few steps.
+constexpr double longest_odd_relaxation = 2;
 
 /// In a slow flow, sound must cross the domain many times in the run for the flow to be incompressible.
 constexpr double fewest_sound_crossings = 30;
@@ -61,10 +67,23 @@ StepChoice choose_step(const Settings& settings, const FlowEstimate& estimate) {
   return safe;
 }
 
+void choose_method(const Settings& settings, const FlowEstimate& estimate, Model& model) {
+  const double reynolds = model.cell_reynolds;
+  model.collision = settings.collision.value_or(reynolds <= cell_reynolds::for_trt ? Collision::trt : Collision::cumulant);
+  const bool is_cumulant = model.collision == Collision::cumulant;
+  const int in_3d = is_cumulant && reynolds > cell_reynolds::for_d3q19 ? D3Q27::size : D3Q19::size;
+  model.velocities = settings.velocities.value_or(settings.grid.dimensions == 2 ? D2Q9::size : in_3d);
+  const double laminar = std::isfinite(estimate.gap()) ? cell_reynolds::laminar_with_walls : cell_reynolds::laminar_without_walls;
+  model.terms = {.force = !is_zero(settings.acceleration.formula), .eddies = settings.eddies.value_or(reynolds > laminar)};
+  model.central_walls = model.collision == Collision::trt && reynolds <= cell_reynolds::for_central_walls;
+}
+
 Relaxation<double> choose_relaxation(const Settings& settings, const Model& model) {
   const double excess_time = 3 * settings.viscosity / (model.velocity_unit * settings.grid.spacing);
   const double rate = 1 / (0.5 + excess_time);
-  const double odd_rate = 1 / (0.5 + std::min(magic_parameter / excess_time, tune("ODDCAP", 1e9)));
+  const double magic_time = 0.5 + magic_parameter / excess_time;
+  const bool in_range = model.cell_reynolds <= cell_reynolds::for_trt;
+  const double odd_rate = 1 / (in_range ? magic_time : std::min(magic_time, longest_odd_relaxation));
 
   // The expected momentum becomes about 64: far from both ends of the range of 16-bit numbers. A power of two
   // changes no bit of the other precisions.
@@ -99,12 +118,7 @@ Model choose_model(const Settings& settings, const MaterialMap& map) {
   model.velocity_unit = settings.grid.spacing / model.clock.step;
   model.cell_reynolds = model.speed.value * settings.grid.spacing / settings.viscosity;
 
-  model.collision = settings.collision.value_or(model.cell_reynolds <= trt_cell_reynolds ? Collision::trt : Collision::cumulant);
-  const int in_3d = model.collision == Collision::cumulant ? D3Q27::size : D3Q19::size;
-  model.velocities = settings.velocities.value_or(settings.grid.dimensions == 2 ? D2Q9::size : in_3d);
-  const double laminar_limit = model.collision == Collision::cumulant ? resolved_cell_reynolds : 4 * trt_cell_reynolds;
-  model.terms = {.force = !is_zero(settings.acceleration.formula), .eddies = settings.eddies.value_or(model.cell_reynolds > laminar_limit)};
-  model.central_walls = model.collision == Collision::trt && model.cell_reynolds <= tune("CLI", trt_cell_reynolds);
+  choose_method(settings, estimate, model);
   model.relaxation = choose_relaxation(settings, model);
 
   model.pressure_unit = settings.density * model.velocity_unit * model.velocity_unit / (3 * model.relaxation.density);

@@ -150,7 +150,7 @@ void write_png(const FieldPicture& picture, const Path& path) {
     canvas.line(plot.left - 1, plot.bottom() - 1 - share * (plot.height - 1), -5, 0);
     canvas.text(label, plot.left - 9, plot.bottom() - share * plot.height, 1);
   });
-  for_each_tick(picture.lowest, picture.highest, bar.height / 36, [&](double share, const std::string& label) {
+  for_each_tick(picture.lowest, picture.highest, std::max(bar.height / 36, 7.0), [&](double share, const std::string& label) {
     canvas.line(bar.right(), bar.bottom() - 1 - share * (bar.height - 1), 5, 0);
     canvas.text(label, bar.right() + 9, bar.bottom() - share * bar.height, 0);
   });

@@ -15,11 +15,6 @@ int threads() { return omp_get_max_threads(); }
 void set_threads(int count) { omp_set_num_threads(count); }
 int thread_number() { return omp_get_thread_num(); }
 
-std::size_t core_cache_bytes() {
-  const long reported = sysconf(_SC_LEVEL2_CACHE_SIZE);
-  return reported > 0 ? reported : 512 * 1024;
-}
-
 double memory_limit() {
   double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
   if (rlimit address_space{}; getrlimit(RLIMIT_AS, &address_space) == 0) {

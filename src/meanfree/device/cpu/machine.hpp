@@ -1,8 +1,6 @@
 // What the CPU at hand offers.
 #pragma once
 
-#include <cstddef>
-
 namespace meanfree::cpu {
 
 /// The threads that parallel work uses: by default one for each core that the process may run on.
@@ -11,9 +9,6 @@ void set_threads(int count);
 
 /// The number of the calling thread, below `threads()`.
 int thread_number();
-
-/// The cache that each core has to itself, in bytes.
-std::size_t core_cache_bytes();
 
 /// The most memory that this process can hold, container limits included.
 double memory_limit();

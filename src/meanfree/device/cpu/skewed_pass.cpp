@@ -1,9 +1,6 @@
 #include "meanfree/device/cpu/skewed_pass.hpp"
 
-#include <cstdlib>
 #include <numeric>
-
-#include "meanfree/device/cpu/machine.hpp"
 
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -12,7 +9,8 @@
 namespace meanfree::cpu {
 namespace {
 
-int tune(const char* name, int fallback) { const char* v = std::getenv(name); return v ? std::atoi(v) : fallback; }
+/// About what a core has of the second and third cache levels. Keeping strips within the second gained nothing.
+constexpr double cache_per_thread = 4 << 20;
 
 constexpr Index shortest_skewed_axis = 12;
 
@@ -31,41 +29,35 @@ class FlushSubnormals {
 
 }  // namespace
 
-SkewedPass::SkewedPass(Axis outer, Axis inner, double bytes_per_row, int threads)
+SkewedPass::SkewedPass(Axis outer, Axis inner, double bytes_per_row, int most_steps, int threads)
     : outer_{std::move(outer)}, inner_{std::move(inner)}, threads_(threads) {
+  double rows_in_cache = cache_per_thread / bytes_per_row;
   for (Plan* plan : {&outer_, &inner_}) {
     plan->size = std::ssize(plan->axis.work);
-    plan->skew = plan->size >= shortest_skewed_axis ? 1 : 0;
+    if (plan->size >= shortest_skewed_axis) continue;
+    plan->skew = 0;
+    plan->block = plan->size;
+    rows_in_cache /= static_cast<double>(plan->size);
   }
 
-  // The deepest pass that still gives each thread a tile. A pair of segments needs 2 (depth - 1) rows.
-  for (depth_ = tune("DEPTH", 24);; --depth_) {
-    const auto room = [&](const Plan& plan) {
-      return plan.skew == 0 ? 1 : plan.size / std::max(2 * (depth_ - 1), 2);
-    };
-    const auto fits = [&](const Plan& plan) { return !plan.axis.periodic || room(plan) > 0; };
-    const auto most_outer = std::clamp<Index>(room(outer_), 1, threads);
-    const Index most_inner = std::max<Index>(room(inner_), 1);
-    for (outer_.parts = most_outer; threads % outer_.parts != 0 && depth_ > 4;) --outer_.parts;
-    inner_.parts = std::min(divide_up(threads, outer_.parts), most_inner);
-    const bool all_busy = outer_.parts * inner_.parts >= threads || depth_ <= 2;
-    if (fits(outer_) && fits(inner_) && all_busy) break;
-  }
+  // A strip of w rows and d steps keeps about w d rows alive, and fetches 1/w + 1/d of what it uses.
+  const bool has_strips = outer_.skew + inner_.skew == 2;
+  const double steps_in_cache = has_strips ? std::sqrt(rows_in_cache / 1.5) : rows_in_cache;
+  depth_ = static_cast<int>(std::min<double>(std::max(steps_in_cache, 3.0), most_steps));
+  while (!share_out(threads)) --depth_;
+  if (has_strips) inner_.block = static_cast<Index>(std::max(rows_in_cache / depth_, 4.0));
+}
 
-  // A block of w rows and d steps keeps about w d rows alive, and fetches 1/w + 1/d of what it uses.
-  const double rows_per_core = 0.01 * tune("FILL", 60) * static_cast<double>(core_cache_bytes()) / bytes_per_row;
-  const bool flat = inner_.skew == 0 || outer_.skew == 0;
-  const double whole_rows = static_cast<double>(inner_.skew == 0 ? inner_.size : outer_.size);
-  const double steps_in_core = flat ? rows_per_core / whole_rows : std::sqrt(rows_per_core);
-  core_depth_ = static_cast<int>(std::clamp<double>(steps_in_core, 2, depth_));
-  core_depth_ = static_cast<int>(divide_up(depth_, divide_up(depth_, core_depth_)));
-  core_depth_ = tune("CD", core_depth_);
-  inner_.core_block = tune("CB", flat ? 1 : std::max(2, static_cast<int>(rows_per_core / core_depth_)));
-  inner_.shared_block = tune("SI", flat ? 32 : 4) * inner_.core_block;
-  outer_.shared_block = tune("SO", 32);
-  for (Plan* plan : {&outer_, &inner_}) {
-    if (plan->skew == 0) plan->shared_block = plan->core_block = plan->size;
+/// Returns false if the pass is too deep to give each thread a tile. Two segments need 2 (depth - 1) rows.
+bool SkewedPass::share_out(int threads) {
+  const auto room = [&](const Plan& plan) { return plan.skew == 0 ? 1 : plan.size / std::max(2 * (depth_ - 1), 2); };
+  for (const Plan* plan : {&outer_, &inner_}) {
+    if (plan->axis.periodic && room(*plan) == 0) return false;
   }
+  outer_.parts = std::clamp<Index>(room(outer_), 1, threads);
+  while (depth_ > 4 && threads % outer_.parts != 0) --outer_.parts;
+  inner_.parts = std::clamp<Index>(room(inner_), 1, divide_up(threads, outer_.parts));
+  return outer_.parts * inner_.parts >= threads || depth_ <= 2;
 }
 
 std::vector<SkewedPass::Segment> SkewedPass::cut(const Plan& plan, int steps) {
@@ -126,17 +118,11 @@ void SkewedPass::sweep(const Segment& outer, const Segment& inner, int steps, co
   const auto rows = [](Range block, const Segment& segment, const Plan& plan, int step) {
     return Range{block.begin - plan.skew * step, block.end - plan.skew * step}.clipped(segment.at(step));
   };
-  each_block(extent(inner, inner_), inner_.shared_block, [&](Range shared_inner) {
-    each_block(extent(outer, outer_), outer_.shared_block, [&](Range shared_outer) {
-      each_block({0, steps}, core_depth_, [&](Range core_steps) {
-        each_block(shared_inner, inner_.core_block, [&](Range core_inner) {
-          each_block(shared_outer, outer_.core_block, [&](Range front) {
-            for (auto step = static_cast<int>(core_steps.begin); step < core_steps.end; ++step) {
-              visit_wrapped(step, rows(front, outer, outer_, step), rows(core_inner, inner, inner_, step), visit);
-            }
-          });
-        });
-      });
+  each_block(extent(inner, inner_), inner_.block, [&](Range strip) {
+    each_block(extent(outer, outer_), outer_.block, [&](Range front) {
+      for (int step = 0; step < steps; ++step) {
+        visit_wrapped(step, rows(front, outer, outer_, step), rows(strip, inner, inner_, step), visit);
+      }
     });
   });
 }

@@ -12,8 +12,8 @@ namespace meanfree::cpu {
 ///
 /// A row may take step s once its eight neighbours have taken step s - 1. Each axis is cut into segments that
 /// shrink or grow by one row per step, in turn. Threads first take the shrinking tiles, which need nothing from
-/// outside, and then fill the gaps. Inside a tile each step lags one row behind the one before, in blocks that
-/// fit the shared cache, which are cut again to fit the core's own.
+/// outside, and then fill the gaps. Inside a tile each step lags one row behind the one before, in strips that
+/// stay in cache.
 class SkewedPass {
  public:
   struct Axis {
@@ -24,7 +24,7 @@ class SkewedPass {
   /// Takes `step` (from 0 within the pass) on the rows `inner` at one position of the outer axis.
   using Visit = std::function<void(int step, Index outer, Range inner)>;
 
-  SkewedPass(Axis outer, Axis inner, double bytes_per_row, int threads);
+  SkewedPass(Axis outer, Axis inner, double bytes_per_row, int most_steps, int threads);
 
   /// The most steps that one pass can take.
   int depth() const { return depth_; }
@@ -46,10 +46,10 @@ class SkewedPass {
     Index size = 0;
     Index parts = 1;      ///< Segments that can run side by side.
     Index skew = 1;       ///< 0 on a short axis, which every step takes whole.
-    Index shared_block = 1;
-    Index core_block = 1;
+    Index block = 1;  ///< Rows that take a step together.
   };
 
+  bool share_out(int threads);
   static std::vector<Segment> cut(const Plan& plan, int steps);
   void sweep(const Segment& outer, const Segment& inner, int steps, const Visit& visit) const;
   void visit_wrapped(int step, Range outer, Range inner, const Visit& visit) const;
@@ -58,7 +58,6 @@ class SkewedPass {
   Plan inner_;
   int threads_;
   int depth_ = 1;
-  int core_depth_ = 1;
 };
 
 }  // namespace meanfree::cpu

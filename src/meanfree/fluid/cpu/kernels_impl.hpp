@@ -20,7 +20,12 @@ struct LatticeKernels {
     const Relaxation<Wide> wide_fluid = fluid.template as<Wide>();
     for (Index x = 0; x < length; x += Wide::lanes) {
       Populations<L, Wide> f;
-      unroll<0, L::size>([&](auto q) { f[opposite(q)] = Wide::load(first + x + ports[q]); });
+      unroll<0, L::size>([&](auto q) {
+        const Stored* port = first + x + ports[q];
+        // The hardware's own prefetching keeps up with the few arrays of a 2D lattice, but not with more.
+        if constexpr (L::dimensions == 3) __builtin_prefetch(port + 256 / sizeof(Stored), 0, 2);
+        f[opposite(q)] = Wide::load(port);
+      });
       Vector<L, Wide> pull{};
       if constexpr (With.force) pull = load(force, x);
       Method::template collide<L, With>(f, wide_fluid, pull);

@@ -48,7 +48,7 @@ cpu::SkewedPass make_row_schedule(const Problem& problem) {
     cells_squared += length * length;
   }
   const double bytes_per_row = cells_squared / cells * problem.model.velocities * bytes_of(problem.settings.precision);
-  return {std::move(outer), std::move(inner), bytes_per_row, useful_threads(problem)};
+  return {std::move(outer), std::move(inner), bytes_per_row, round_steps, useful_threads(problem)};
 }
 
 }  // namespace meanfree::fluid
