@@ -14,6 +14,22 @@ struct FoundLink {
   WallLinks::Link link;
 };
 
+bool is_on_face(const Cut* cut) { return cut != nullptr && std::abs(cut->fraction - 0.5F) <= on_face; }
+
+std::optional<WallHit> hit_at(const Cut& cut) { return WallHit{cut.fraction, cut.material}; }
+
+/// Whether a cut comes before its link leaves the domain. One right on the face counts if the surface crosses the
+/// face there, but not if it lies in it, as the end of a pipe does.
+bool is_in_domain(const MaterialMap& map, const Cell& cell, const Cut* cut) {
+  if (cut == nullptr) return false;
+  const Cell way = offset_of(cut->direction);
+  for (int a = 0; a < 3 && cut->fraction >= 0.5F - on_face; ++a) {
+    const Cell outward = Cell::along(a, way[a]);
+    if (!map.grid().contains(cell + outward) && (!is_on_face(cut) || is_on_face(map.cut(cell, outward)))) return false;
+  }
+  return true;
+}
+
 /// Marks the cells of a row that have a solid cell or a cut link within one cell.
 bool mark_near_bodies(const MaterialMap& map, Index row, std::vector<char>& near) {
   const Grid& grid = map.grid();
@@ -42,30 +58,26 @@ Interpolation choose_weights(const Settings& settings, const Model& model, float
 
 std::optional<WallHit> find_wall(const MaterialMap& map, const Streaming& streaming, const Cell& cell, int q) {
   const Cell way = link_offset(q);
-  const bool leaves = !map.grid().contains(cell + way);
-  const auto counts = [&](const Cut* cut) { return cut != nullptr && (!leaves || cut->fraction < 0.5F - on_face); };
-  const Cut* own = map.cut(cell, way);
-  if (counts(own)) return WallHit{own->fraction, own->material};
-
   const Landing landing = streaming.land(cell, q);
-  if (landing.face >= 0) return {};
+  const Cut* own = map.cut(cell, way);
+  if (landing.face >= 0) return own != nullptr && own->fraction < 0.5F - on_face ? hit_at(*own) : std::nullopt;
+  if (is_in_domain(map, cell, own)) return hit_at(*own);
+
   // A body may end on a periodic or slip face, and goes on beyond it as it does along it.
   Cell along_faces = way;
   for (int a = 0; a < 3; ++a) {
     if (!map.grid().all()[a].contains(cell[a] + way[a])) along_faces[a] = 0;
   }
-  const Cut* beside = leaves ? map.cut(cell, along_faces) : nullptr;
+  const Cut* beside = along_faces != way ? map.cut(cell, along_faces) : nullptr;
 
   if (const int solid = map.material(landing.cell); solid != 0) {
-    const bool goes_on_straight = own != nullptr && own->fraction > 0.5F + on_face && landing.q == q;
-    const Cut* cut = goes_on_straight ? own : beside;
-    return cut != nullptr ? WallHit{cut->fraction, cut->material} : WallHit{0.5F, solid};
+    if (own != nullptr && own->fraction > 0.5F + on_face && landing.q == q) return hit_at(*own);
+    return beside != nullptr ? hit_at(*beside) : WallHit{0.5F, solid};
   }
-  if (const Cut* back = map.cut(landing.cell, -link_offset(landing.q)); counts(back)) {
+  if (const Cut* back = map.cut(landing.cell, -link_offset(landing.q)); is_in_domain(map, landing.cell, back)) {
     return WallHit{1 - back->fraction, back->material};
   }
-  if (beside != nullptr && std::abs(beside->fraction - 0.5F) <= on_face) return WallHit{beside->fraction, beside->material};
-  return {};
+  return is_on_face(beside) ? hit_at(*beside) : std::nullopt;
 }
 
 WallLinks::WallLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Layout& layout) {

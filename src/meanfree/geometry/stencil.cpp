@@ -62,7 +62,14 @@ std::vector<Neighbour> fluid_around(const MaterialMap& map, const Point& index, 
 int keep_visible(const MaterialMap& map, const std::set<int>& materials, const Point& index, const Point& eye,
                  std::vector<Neighbour>& neighbours) {
   std::vector<Point> centers;
-  for (const Neighbour& neighbour : neighbours) centers.push_back(map.grid().position(index + neighbour.offset));
+  for (const Neighbour& neighbour : neighbours) {
+    // A centre that lies on a surface moves a little to the side that its links put it on.
+    Point aside;
+    for (const Cut& cut : map.cuts(neighbour.cell)) {
+      if (cut.fraction < 1e-3F) aside += -1e-3 * Point(offset_of(cut.direction));
+    }
+    centers.push_back(map.grid().position(index + neighbour.offset + aside));
+  }
   std::vector<int> hidden_by(neighbours.size());
   for (const int material : materials) {
     const std::vector<bool> hidden = map.bodies()[material - 1].shape->hides(map.grid().position(eye), centers);

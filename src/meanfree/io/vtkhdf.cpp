@@ -21,21 +21,27 @@ VtkImage::VtkImage(const Path& path, const Grid& grid, double time)
       file_(hdf5::Object::create_file(path)),
       root_(file_.create_group("VTKHDF")),
       point_data_(root_.create_group("PointData")) {
+  std::ranges::stable_partition(axes_, [&](int axis) { return grid.cells[axis] > 1; });
   root_.set_attribute("Version", std::array<Index, 2>{1, 0});
   root_.set_attribute("Type", "ImageData");
-  root_.set_attribute("WholeExtent", std::array<Index, 6>{0, grid.cells[0] - 1, 0, grid.cells[1] - 1, 0, grid.cells[2] - 1});
+  std::array<Index, 6> extent{};
+  std::array<double, 9> direction{};
+  for (int i = 0; i < 3; ++i) {
+    extent[2 * i + 1] = grid.cells[axes_[i]] - 1;
+    direction[3 * axes_[i] + i] = 1;
+  }
+  root_.set_attribute("WholeExtent", extent);
   root_.set_attribute("Origin", grid.center({}));
   root_.set_attribute("Spacing", Point::all(grid.spacing));
-  root_.set_attribute("Direction", std::array<double, 9>{1, 0, 0, 0, 1, 0, 0, 0, 1});
+  root_.set_attribute("Direction", direction);
   root_.create_group("FieldData").create_dataset("TimeValue", hdf5::Type::float64, {1}).write<double>(0, 1, {&time, 1});
 }
 
 void VtkImage::add(const std::string& name, int components, hdf5::Type type, const Source& source) {
-  // VTK leaves out trailing axes that have a single point.
-  int slowest = 2;
-  while (slowest > 0 && grid_.cells[slowest] == 1) --slowest;
+  const auto rank = std::max<Index>(std::ranges::count_if(grid_.cells, [](Index n) { return n > 1; }), 1);
+  const int slowest = axes_[rank - 1];
   hdf5::Shape shape;
-  for (int axis = slowest; axis >= 0; --axis) shape.push_back(grid_.cells[axis]);
+  for (Index i = rank - 1; i >= 0; --i) shape.push_back(grid_.cells[axes_[i]]);
   if (components > 1) shape.push_back(3);
   const hdf5::Object dataset = point_data_.create_dataset(name, type, shape);
 

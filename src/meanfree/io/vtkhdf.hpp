@@ -21,6 +21,7 @@ class VtkImage {
 
  private:
   Grid grid_;
+  std::array<int, 3> axes_ = {0, 1, 2};  ///< VTK wants those with a single point last, and left out of the arrays.
   hdf5::Object file_;
   hdf5::Object root_;
   hdf5::Object point_data_;

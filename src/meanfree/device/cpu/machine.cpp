@@ -14,6 +14,7 @@ namespace meanfree::cpu {
 int threads() { return omp_get_max_threads(); }
 void set_threads(int count) { omp_set_num_threads(count); }
 int thread_number() { return omp_get_thread_num(); }
+bool in_parallel() { return omp_in_parallel() != 0; }
 
 double memory_limit() {
   double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));

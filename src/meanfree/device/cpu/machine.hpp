@@ -10,6 +10,9 @@ void set_threads(int count);
 /// The number of the calling thread, below `threads()`.
 int thread_number();
 
+/// Whether the caller is one of several threads at work.
+bool in_parallel();
+
 /// The most memory that this process can hold, container limits included.
 double memory_limit();
 

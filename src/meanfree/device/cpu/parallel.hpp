@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "meanfree/base/vec.hpp"
+#include "meanfree/device/cpu/machine.hpp"
 
 namespace meanfree::cpu {
 
@@ -11,9 +12,14 @@ namespace meanfree::cpu {
 /// passed on, so that an error does not depend on the number of threads.
 template <class Body>
 void parallel_for(Index count, const Body& body) {
+  // A nested team would number its threads from 0 again, and so share their workspaces.
+  if (count <= 1 || in_parallel()) {
+    for (Index i = 0; i < count; ++i) body(i);
+    return;
+  }
   std::exception_ptr error;
   Index failed = count;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
+#pragma omp parallel for schedule(dynamic)
   for (Index i = 0; i < count; ++i) {
     try {
       body(i);

@@ -1,0 +1,92 @@
+"""Runs the built program on cases given as dicts, text or files."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = ROOT / "examples"
+BINARY = Path(os.environ.get("MEANFREE", ROOT / "build" / "meanfree")).resolve()
+
+
+def toml_value(value):
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {toml_value(entry)}" for key, entry in value.items()) + " }"
+    if isinstance(value, list | tuple | np.ndarray):
+        return "[" + ", ".join(toml_value(entry) for entry in value) + "]"
+    return json.dumps(value.item() if isinstance(value, np.generic) else value)
+
+
+def fluid_case(size, cells, *, lower=None, viscosity=1, density=1, fluid=None, **tables):
+    domain = {"size": size, "cells": cells} | ({} if lower is None else {"lower": lower})
+    return {"solver": "fluid", "domain": domain, "fluid": {"viscosity": viscosity, "density": density} | (fluid or {})} | tables
+
+
+def output(kind, **keys):
+    return {"name": kind, "kind": kind} | keys
+
+
+def inlet(*velocity):
+    return {"kind": "inlet", "velocity": velocity}
+
+
+class Results:
+    def __init__(self, folder):
+        self.folder = folder
+        self.summary = json.loads((folder / "summary.json").read_text())
+
+    def table(self, name):
+        return np.atleast_1d(np.genfromtxt(self.folder / f"{name}.csv", delimiter=",", names=True))
+
+    def last(self, name):
+        """The rows of the last step."""
+        rows = self.table(name)
+        return rows[rows["step"] == rows["step"][-1]]
+
+    def files(self, name):
+        return sorted((self.folder / name).iterdir())
+
+
+class Program:
+    def __init__(self, folder, numbers):
+        self.folder = folder
+        self.numbers = numbers
+
+    def write(self, case):
+        if isinstance(case, Path):
+            return case
+        if isinstance(case, dict):
+            case = "".join(f"{key} = {toml_value(value)}\n" for key, value in case.items())
+        path = self.folder / "case.toml"
+        path.write_bytes(case if isinstance(case, bytes) else case.encode())
+        return path
+
+    def call(self, *arguments, **options):
+        command = [BINARY, *map(str, arguments)]
+        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=900, check=False, **options)
+
+    def attempt(self, case, *overrides, threads=None):
+        out = self.folder / f"out{next(self.numbers)}"
+        options = [word for override in overrides for word in ("--set", override)]
+        options += ["--threads", threads] if threads else []
+        return self.call("run", self.write(case), "--out", out, *options), out
+
+    def run(self, case, *overrides, threads=None):
+        process, out = self.attempt(case, *overrides, threads=threads)
+        assert process.returncode == 0, process.stderr
+        return Results(out)
+
+    def refuse(self, case, *overrides):
+        """The message for bad input, which must leave nothing behind."""
+        process, out = self.attempt(case, *overrides)
+        assert process.returncode == 2, process.stderr
+        assert not out.exists()
+        return process.stderr
+
+    def check(self, case, *overrides):
+        process = self.call("check", self.write(case), *(word for override in overrides for word in ("--set", override)))
+        assert process.returncode == 0, process.stderr
+        return process.stdout
