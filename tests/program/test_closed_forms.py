@@ -48,13 +48,14 @@ def test_vortices_decay_at_the_viscous_rate(meanfree, lattice, collision, precis
 @pytest.mark.parametrize("collision", ["trt", "cumulant"])
 @pytest.mark.parametrize("reynolds", [0.01, 30])
 def test_tilted_channel_converges_at_second_order(meanfree, collision, reynolds):
-    # Walls at a slope of 1/2 repeat across the periodic unit square.
+    # Walls at a slope of 1/2 repeat across the periodic unit square. They cut the links alike on all these grids.
     width = 0.6 / np.sqrt(5)
-    distance = "(mod(2 * y - x + 0.5137, 1) - 0.5) / sqrt(5)"
     viscosity = width / reynolds
     pull = 8 * viscosity / width**2 / np.sqrt(5)
-    sizes, errors = [24, 34, 48, 68, 96], []
+    sizes, errors = [30, 40, 60, 80, 120], []
     for n in sizes:
+        shift = 0.5 + 0.37 / n
+        distance = f"(mod(2 * y - x + {shift}, 1) - 0.5) / sqrt(5)"
         case = fluid_case(
             [1, 1],
             [n, n],
@@ -67,7 +68,7 @@ def test_tilted_channel_converges_at_second_order(meanfree, collision, reynolds)
         )
         rows = meanfree.run(case).last("points")
         rows = rows[~np.isnan(rows["velocity_x"])]
-        offset = ((2 * rows["y"] - rows["x"] + 0.5137) % 1 - 0.5) / np.sqrt(5)
+        offset = ((2 * rows["y"] - rows["x"] + shift) % 1 - 0.5) / np.sqrt(5)
         errors.append(relative_error(rows["velocity_x"], 2 / np.sqrt(5) * (1 - (2 * offset / width) ** 2)))
     print(f"channel, {collision}, Re {reynolds}: errors {np.round(errors, 5)}, order {order(sizes, errors):.2f}")
     assert order(sizes, errors) > 1.8
@@ -104,6 +105,19 @@ def test_pipe_converges_at_second_order(meanfree, tmp_path, shape):
     assert order(sizes, errors) > 1.8
     assert errors[2] < 0.005
     assert errors[2] < pipe_error(meanfree, sizes[2], body | {"shape": shape}, "staircase") / 3
+
+
+@pytest.mark.parametrize(("precision", "n", "tolerance"), [("float32", 192, 2e-4), ("float16", 48, 0.015)])
+def test_rounding_does_not_stall_a_slow_flow(meanfree, precision, n, tolerance):
+    case = fluid_case(
+        [2 / n, 1],
+        [2, n],
+        fluid={"acceleration": [8, 0], "precision": precision},
+        time={"end": 1.5},
+        boundary={"x": "periodic", "y": "wall"},
+        output=[output("totals")],
+    )
+    assert meanfree.run(case).table("totals")["mean_velocity_x"][-1] == pytest.approx(2 / 3, rel=tolerance)
 
 
 def test_pipe_example_is_accurate_at_re_one_hundredth(meanfree):

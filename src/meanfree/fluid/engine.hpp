@@ -13,7 +13,7 @@ struct Load {
   Point moment;
 };
 
-/// Sums over fluid cells, in lattice units with the velocity in cells per step.
+/// Sums over fluid cells, in lattice units at a reference density of 1.
 struct Survey {
   double excess = 0;
   Point velocity;

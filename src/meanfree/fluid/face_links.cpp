@@ -29,7 +29,7 @@ struct Finder {
 
   void add_pushes(int face, int q, std::vector<FaceFormula>& formulas, std::vector<FaceLinks::Push>& pushes) const {
     FaceFormula formula;
-    const double factor = moving_face_push(model.velocities, q) * model.relaxation.density / model.velocity_unit;
+    const double factor = moving_face_push(model.velocities, q) / model.velocity_unit;
     for (int a = 0; a < 3; ++a) {
       const Formula& component = settings.faces[face].velocity.formula[a];
       if (velocity(q, a) != 0 && !component.is_zero()) formula.terms.emplace_back(component, velocity(q, a) * factor);

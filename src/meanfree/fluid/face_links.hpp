@@ -9,7 +9,7 @@ namespace meanfree::fluid {
 /// The links through moving walls, inlets and outlets. Resting walls, slip and periodic faces need none, since the
 /// layout's patterns do their work. All lists are by run, and x counts within the run.
 struct FaceLinks {
-  /// Adds `count` values of a formula, from `first` on, to what a face bounced back.
+  /// Adds `count` values of a formula, from `first` on and times the density, to what a face bounced back.
   struct Push {
     Index run;
     std::int32_t x;

@@ -85,13 +85,14 @@ Relaxation<double> choose_relaxation(const Settings& settings, const Model& mode
   const bool in_range = model.cell_reynolds <= cell_reynolds::for_trt;
   const double odd_rate = 1 / (in_range ? magic_time : std::min(magic_time, longest_odd_relaxation));
 
-  // The expected momentum becomes about 64: far from both ends of the range of 16-bit numbers. A power of two
-  // changes no bit of the other precisions.
+  // The expected momentum becomes about 64: far from both ends of the range of 16-bit numbers.
   const double lattice_speed = model.speed.value / model.velocity_unit;
   const double density = lattice_speed > 0 ? std::exp2(std::clamp(std::round(std::log2(64 / lattice_speed)), 8.0, 60.0)) : 1024;
   const bool is_bgk = model.collision == Collision::bgk;
   return {.density = density,
           .inverse_density = 1 / density,
+.next_density = density,
+.gain = 1,
           .time = 0.5 + excess_time,
           .rate = rate,
           .odd_rate = is_bgk ? rate : odd_rate,
@@ -121,7 +122,7 @@ Model choose_model(const Settings& settings, const MaterialMap& map) {
   choose_method(settings, estimate, model);
   model.relaxation = choose_relaxation(settings, model);
 
-  model.pressure_unit = settings.density * model.velocity_unit * model.velocity_unit / (3 * model.relaxation.density);
+  model.pressure_unit = settings.density * model.velocity_unit * model.velocity_unit / 3;
   model.reference_pressure = estimate.reference_pressure();
   if (!std::isnormal(model.pressure_unit) || !std::isnormal(model.relaxation.rate)) {
     throw InputError(fmt::format("{}: the time step comes to {:g} s, which is out of range; check the case's units",

@@ -6,7 +6,7 @@
 
 namespace meanfree::fluid {
 
-/// The force on the cells of one run after another. Each thread needs its own.
+/// The acceleration of the cells of one run after another. Each thread needs its own.
 template <class Real>
 class BodyForce {
  public:
@@ -28,7 +28,7 @@ class BodyForce {
  private:
   void evaluate(Index row, Range x, Index step) {
     step_ = step;
-    const double unit = problem_.model.force_unit();
+    const double unit = 1 / problem_.model.acceleration_unit();
     for (int a = 0; a < 3; ++a) {
       const Values values = formulas_[a].along(problem_.settings.grid.cell_at(0, row), problem_.model.clock.time(step));
       const Index count = force_.mask != 0 ? x.size() : Layout::overrun;

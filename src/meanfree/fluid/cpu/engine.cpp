@@ -26,7 +26,6 @@ class CpuEngine final : public Engine {
       : problem_(problem),
         grid_(problem.settings.grid),
         layout_(problem.layout),
-        fluid_(problem.model.relaxation.as<Real>()),
         kernels_(choose_kernels<Stored>(problem.model)),
         pages_(layout_.size() * sizeof(Stored)),
         data_(pages_.as<Stored>()),
@@ -37,7 +36,7 @@ class CpuEngine final : public Engine {
     for (int thread = 0; thread < cpu::threads(); ++thread) workspaces_.push_back(std::make_unique<Workspace>(problem));
     cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) { initialise(rows); });
     faces_.average_outflow(0);
-    initial_loads_ = walls_.plain_loads();
+    initial_loads_ = walls_.plain_loads(density_at(0));
   }
 
   Index step() const override { return step_; }
@@ -92,6 +91,12 @@ class CpuEngine final : public Engine {
   }
 
  private:
+  struct Step {
+    Index number;
+    Relaxation<Real> fluid;
+    PatchLoad* record = nullptr;  ///< Where to put the loads, if they are wanted.
+  };
+
   /// What each thread keeps for itself.
   struct Workspace {
     explicit Workspace(const Problem& problem) : force(problem) {
@@ -107,6 +112,7 @@ class CpuEngine final : public Engine {
   };
 
   Workspace& workspace() const { return *workspaces_[cpu::thread_number()]; }
+  Real density_at(Index step) const { return static_cast<Real>(problem_.model.density_at(step)); }
   Index rows_per_task() const { return divide_up(1 << 17, grid_.cells[0]); }
 
   /// A fluid cell's address, and the ports through which it wrote in `step`.
@@ -129,9 +135,9 @@ class CpuEngine final : public Engine {
         cumulants[i] = converted[i].data();
       }
       const Index* ports = layout_.pattern(run, 0).ports.data();
-      kernels_.write(data_ + run.address, ports, run.length, fluid_.density, cumulants);
+      kernels_.write(data_ + run.address, ports, run.length, density_at(0), cumulants);
       walls_.after(number, data_ + run.address, ports);
-      faces_.after(number, 0, data_ + run.address, ports);
+      faces_.after(number, 0, density_at(0), data_ + run.address, ports);
     }
   }
 
@@ -140,8 +146,9 @@ class CpuEngine final : public Engine {
     const auto wanted = std::ranges::subrange(loads.lower_bound(steps.begin), loads.lower_bound(steps.end));
     const Index patches = problem_.walls.patches.size();
     patch_loads_.resize(std::max<std::size_t>(patch_loads_.size(), std::ranges::distance(wanted) * patches));
-    std::array<PatchLoad*, round_steps> records{};
-    for (Index slot = 0; const auto& entry : wanted) records[entry.first - steps.begin] = patch_loads_.data() + patches * slot++;
+    std::vector<Step> plan;
+    for (Index step = steps.begin; step < steps.end; ++step) plan.push_back({step, problem_.model.relaxation_at(step).as<Real>()});
+    for (Index slot = 0; const auto& entry : wanted) plan[entry.first - steps.begin].record = patch_loads_.data() + patches * slot++;
 
     const Index rows_per_layer = grid_.dimensions == 3 ? grid_.cells[1] : 1;
     schedule_.run(static_cast<int>(steps.size()), [&](int lag, Index layer, Range inner) {
@@ -149,27 +156,28 @@ class CpuEngine final : public Engine {
       Workspace& own = workspace();
       for (Index row = layer * rows_per_layer + inner.begin; row < layer * rows_per_layer + inner.end; ++row) {
         const Range runs = layout_.runs().range(row);
-        for (Index number = runs.begin; number < runs.end; ++number) update(number, step, records[lag], own);
+        for (Index number = runs.begin; number < runs.end; ++number) update(number, plan[lag], own);
         if (then_survey && step == steps.end - 1) surveys_[row] = survey_row(row, step);
       }
     });
 
     step_ = steps.end - 1;
     if (then_survey) surveyed_step_ = step_;
-    for (auto& [step, bodies] : wanted) bodies = walls_.total(records[step - steps.begin]);
+    for (auto& [step, bodies] : wanted) bodies = walls_.total(plan[step - steps.begin].record, density_at(step - 1));
   }
 
-  void update(Index number, Index step, PatchLoad* record, Workspace& own) {
+  void update(Index number, const Step& now, Workspace& own) {
+    const auto& [step, fluid, record] = now;
     const Run& run = layout_.run(number);
     const Pattern& pattern = layout_.pattern(run, step);
     const Index* ports = pattern.ports.data();
     Stored* first = data_ + run.address;
     for (const auto [padding, home] : pattern.aliases) first[padding] = first[home];
-    faces_.before(number, step, first, ports);
+    faces_.before(number, step, fluid.density, first, ports);
     walls_.before(number, first, ports, record);
-    kernels_.update(first, ports, run.length, fluid_, own.force.on(run.row, run.cells(), step));
+    kernels_.update(first, ports, run.length, fluid, own.force.on(run.row, run.cells(), step));
     walls_.after(number, first, ports);
-    faces_.after(number, step, first, ports);
+    faces_.after(number, step, fluid.next_density, first, ports);
     for (const auto [padding, home] : pattern.aliases) first[home] = first[padding];
   }
 
@@ -177,7 +185,7 @@ class CpuEngine final : public Engine {
   const typename Kernels<Stored>::Moments& read_moments(Index row, Range x, Index step) const {
     Workspace& own = workspace();
     const auto [first, ports] = locate(row, x.begin, step);
-    kernels_.read(first, ports, x.size(), fluid_, own.force.on(row, x, step), own.moments);
+    kernels_.read(first, ports, x.size(), density_at(step), own.force.on(row, x, step), own.moments);
     return own.moments;
   }
 
@@ -204,7 +212,6 @@ class CpuEngine final : public Engine {
   const Problem& problem_;
   const Grid& grid_;
   const Layout& layout_;
-  Relaxation<Real> fluid_;
   Kernels<Stored> kernels_;
   cpu::Pages pages_;
   Stored* data_;

@@ -5,7 +5,7 @@
 
 namespace meanfree::fluid {
 
-/// The force on the cells of a run: component a of cell i is at `components[a][i & mask]`. With a mask of 0, one
+/// The acceleration of the cells of a run: component a of cell i is at `components[a][i & mask]`. With a mask of 0, one
 /// pack of equal values serves all cells.
 template <class Real>
 struct RunForce {
@@ -19,7 +19,7 @@ template <class Stored>
 struct Kernels {
   using Real = ComputedAs<Stored>;
 
-  /// The excess density, then the velocity.
+  /// The excess density over the reference one, then the velocity.
   using Moments = std::array<Real*, 4>;
 
   /// The same, then the stress.
@@ -29,7 +29,7 @@ struct Kernels {
   void (*update)(Stored* first, const Index* ports, Index length, const Relaxation<Real>& fluid, const RunForce<Real>& force);
 
   /// From the populations that the last update wrote.
-  void (*read)(const Stored* first, const Index* ports, Index length, const Relaxation<Real>& fluid,
+  void (*read)(const Stored* first, const Index* ports, Index length, Real density,
                const RunForce<Real>& force, const Moments& moments);
 
   /// Writes populations as an update would.

@@ -33,14 +33,14 @@ struct LatticeKernels {
     }
   }
 
-  [[gnu::flatten]] static void read(const Stored* first, const Index* ports, Index length, const Relaxation<Real>& fluid,
+  [[gnu::flatten]] static void read(const Stored* first, const Index* ports, Index length, Real density,
                                     const RunForce<Real>& force, const typename Kernels<Stored>::Moments& moments) {
     for (Index x = 0; x < length; x += Wide::lanes) {
       Populations<L, Wide> f;
       unroll<0, L::size>([&](auto q) { f[q] = Wide::load(first + x + ports[q]); });
       // The collision has added the whole force, and the fluid's velocity includes half of it.
-      const auto u = scaled(Wide(fluid.inverse_density), scaled_sum(Wide(-0.5), load(force, x), fluid::momentum<L>(f)));
-      excess_density<L>(f).store(moments[0] + x);
+      const auto u = scaled_sum(Wide(-0.5), load(force, x), scaled(Wide(1 / density), fluid::momentum<L>(f)));
+      (Wide(1 / density) * excess_density<L>(f)).store(moments[0] + x);
       unroll<0, L::dimensions>([&](auto a) { u[a].store(moments[1 + a] + x); });
     }
   }
@@ -54,7 +54,7 @@ struct LatticeKernels {
         u[a] = Wide::load(cumulants[1 + a] + x);
         for (int b = a; b < L::dimensions; ++b) s[a][b] = Wide::load(cumulants[stress_entry(a, b)] + x);
       }
-      store(from_cumulants<L>(Wide(density), Wide::load(cumulants[0] + x), u, s), first + x, ports, length - x);
+      store(from_cumulants<L>(Wide(density), Wide(density) * Wide::load(cumulants[0] + x), u, s), first + x, ports, length - x);
     }
   }
 

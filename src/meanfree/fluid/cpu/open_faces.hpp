@@ -53,11 +53,12 @@ class OpenFaces {
     command(steps);
   }
 
-  void before(Index run, Index step, Stored* first, const Index* ports) const {
+  /// `density` is that of the populations, here and in `after`.
+  void before(Index run, Index step, Real density, Stored* first, const Index* ports) const {
     for (const FaceLinks::Push& push : links_.pushes[run]) {
       Stored* bounced = first + push.x + ports[push.q];
       const Real* values = pushes_[push.formula].at(step) + push.first;
-      for (int i = 0; i < push.count; ++i) bounced[i] = static_cast<Stored>(static_cast<Real>(bounced[i]) + values[i]);
+      for (int i = 0; i < push.count; ++i) bounced[i] = static_cast<Stored>(fma(density, values[i], static_cast<Real>(bounced[i])));
     }
     for (const FaceLinks::OutletLink& link : links_.outlet_links[run]) {
       const Real value = outlets_[link.outlet].beyond[place(link.source, step - 1) + link.source_q];
@@ -65,18 +66,18 @@ class OpenFaces {
     }
   }
 
-  void after(Index run, Index step, const Stored* first, const Index* ports) {
+  void after(Index run, Index step, Real density, const Stored* first, const Index* ports) {
     for (const FaceLinks::OutletCell& cell : links_.outlet_cells[run]) {
       Outlet& outlet = outlets_[cell.outlet];
       Real target = outlet.excess.at(step)[cell.number];
       if (outlet.absorbs) {
-        const Real outflow = static_cast<Real>(outward_sign(outlet.face)) * kernels_.momentum(first + cell.x, ports, axis_of(outlet.face)) -
+        const Real outflow = static_cast<Real>(outward_sign(outlet.face)) * kernels_.momentum(first + cell.x, ports, axis_of(outlet.face)) / density -
                              commanded_[step - first_step_];
         Real& mean = outlet.cell_means[cell.number];
         if (step == 0) mean = outflow;
         target += outgoing_wave(outflow, mean, outlet.cell_memory) + outlet.slow_wave;
       }
-      kernels_.extend(first + cell.x, ports, target, &outlet.beyond[place(cell.number, step)]);
+      kernels_.extend(first + cell.x, ports, density * target, &outlet.beyond[place(cell.number, step)]);
     }
   }
 

@@ -49,8 +49,8 @@ class Walls {
     }
   }
 
-  /// The load on each body, from those on all patches.
-  std::vector<Load> total(const PatchLoad* loads) const {
+  /// The load on each body, from those that all patches took from populations of this density.
+  std::vector<Load> total(const PatchLoad* loads, double density) const {
     std::vector<Load> bodies(problem_.map.bodies().size());
     for (const WallLinks::Patch& patch : problem_.walls.patches.all()) {
       const Run& run = problem_.layout.run(patch.run);
@@ -60,16 +60,17 @@ class Walls {
       body.moment += cross(Point(problem_.map.grid().cell_at(run.x, run.row)), load.force);
       body.moment += Point{0, -load.weighted[1], load.weighted[0]};
     }
+    for (Load& body : bodies) body = {body.force / density, body.moment / density};
     return bodies;
   }
 
   /// The loads if what has just left were to bounce straight back.
-  std::vector<Load> plain_loads() const {
+  std::vector<Load> plain_loads(double density) const {
     std::vector<PatchLoad> loads;
     for (Index p = 0; p < problem_.walls.patches.size(); ++p) {
       loads.push_back(exchange(p, [](const WallLinks::Link&, const LinkState<Real>& state) { return state.out; }));
     }
-    return total(loads.data());
+    return total(loads.data(), density);
   }
 
  private:

@@ -98,7 +98,7 @@ MEANFREE_INLINE Populations<L, Real> from_cumulants(Real density, Real excess, c
 /// all higher cumulants relax at rate 1, so they are never computed. A force shifts the distribution.
 struct Cumulant {
   template <class L, Terms With, class Real>
-  MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid, const Vector<L, Real>& force) {
+  MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid, const Vector<L, Real>& acceleration) {
     const Real excess = excess_density<L>(f);
     Vector<L, Real> u = scaled(fluid.inverse_density, momentum<L>(f));
     Tensor<L, Real> s = stress<L>(f, excess, u, fluid.inverse_density);
@@ -115,8 +115,8 @@ struct Cumulant {
       if constexpr (a <= b) s[a][b] = kept * s[a][b];
     });
 
-    if constexpr (With.force) u = scaled_sum(fluid.inverse_density, force, u);
-    f = from_cumulants<L>(fluid.density, excess, u, s);
+    if constexpr (With.force) unroll<0, L::dimensions>([&](auto a) { u[a] = u[a] + acceleration[a]; });
+    f = from_cumulants<L>(fluid.next_density, fluid.gain * excess, u, s);
   }
 };
 

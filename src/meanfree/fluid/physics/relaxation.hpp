@@ -5,10 +5,15 @@
 namespace meanfree::fluid {
 
 /// What a collision needs to know of the fluid.
+///
+/// Populations are proportional to a reference density that has no physical meaning. A collision takes them at one
+/// density and leaves them at another, which `Model::density_at` gives the reason for.
 template <class Real>
 struct Relaxation {
-  Real density;  ///< The reference density. Populations scale with it, which fits them to 16-bit storage.
+  Real density;
   Real inverse_density;
+  Real next_density;
+  Real gain;         ///< next_density / density
   Real time;         ///< tau = 3 viscosity + 1/2
   Real rate;         ///< 1 / tau, for the shear stress
   Real odd_rate;     ///< For the odd moments, where a collision relaxes them apart.
@@ -17,7 +22,7 @@ struct Relaxation {
 
   template <class To>
   Relaxation<To> as() const {
-    return {To(density), To(inverse_density), To(time), To(rate), To(odd_rate), To(odd_follows), To(eddy_factor)};
+    return {To(density), To(inverse_density), To(next_density), To(gain), To(time), To(rate), To(odd_rate), To(odd_follows), To(eddy_factor)};
   }
 };
 

@@ -8,11 +8,11 @@ namespace meanfree::fluid {
 ///
 /// The even and the odd part of each pair of populations relax, each at its rate omega, towards
 ///   even = w (excess + (9/2 (c.j)^2 - 3/2 j.j) / density),   odd = 3 w c.j,
-/// where j includes half the force F. They then gain (1 - omega / 2) times Guo's (2002) source,
+/// where j includes half the force F = density a. They then gain (1 - omega / 2) times Guo's (2002) source,
 ///   even = w (9 (c.j)(c.F) - 3 j.F) / density,               odd = 3 w c.F.
 struct Trt {
   template <class L, Terms With, class Real>
-  MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid, const Vector<L, Real>& force) {
+  MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid, const Vector<L, Real>& acceleration) {
     const Real excess = excess_density<L>(f);
     Vector<L, Real> j = momentum<L>(f);
 
@@ -23,26 +23,30 @@ struct Trt {
       even_rate = rate_with_eddies<L>(stress<L>(f, excess, u, fluid.inverse_density), fluid);
       odd_rate = fma(fluid.odd_follows, even_rate - fluid.rate, odd_rate);
     }
-    const Real even_source = fma(Real(-0.5), even_rate, Real(1)) * fluid.inverse_density;
-    const Real odd_source = fma(Real(-0.5), odd_rate, Real(1));
+    // The gain is folded into the factors, where it costs nothing.
+    const Real even_share = fluid.gain * even_rate;
+    // Each 3 w is a whole number of 72nds. A rounded 3 w would add momentum in every step, rivalling the viscosity.
+    const Real odd_unit = fluid.gain * odd_rate * Real(1. / 72);
+    const Real even_source = fma(Real(-0.5), even_share, fluid.gain);
+    const Real odd_source = fma(Real(-36), odd_unit, fluid.gain) * fluid.density;
 
-    if constexpr (With.force) j = scaled_sum(Real(0.5), force, j);
-    Real isotropic = even_rate * fma(Real(-1.5) * fluid.inverse_density, dot(j, j), excess);
-    if constexpr (With.force) isotropic = fma(Real(-3) * even_source, dot(j, force), isotropic);
+    if constexpr (With.force) j = scaled_sum(Real(0.5) * fluid.density, acceleration, j);
+    Real isotropic = even_share * fma(Real(-1.5) * fluid.inverse_density, dot(j, j), excess);
+    if constexpr (With.force) isotropic = fma(Real(-3) * even_source, dot(j, acceleration), isotropic);
 
-    f[0] = fma(Real(1) - even_rate, f[0], Real(weight(L::size, 0)) * isotropic);
+    f[0] = fma(fluid.gain - even_share, f[0], Real(weight(L::size, 0)) * isotropic);
     unroll<1, L::size, 2>([&](auto q) {
       constexpr double w = weight(L::size, q);
       const Real cj = along<q>(j);
-      Real even_slope = (Real(4.5 * w) * even_rate * fluid.inverse_density) * cj;
-      Real odd = (Real(3 * w) * odd_rate) * cj;
+      Real even_slope = (Real(4.5 * w) * even_share * fluid.inverse_density) * cj;
+      Real odd = (Real(216 * w) * odd_unit) * cj;
       if constexpr (With.force) {
-        even_slope = fma(Real(9 * w) * even_source, along<q>(force), even_slope);
-        odd = fma(Real(3 * w) * odd_source, along<q>(force), odd);
+        even_slope = fma(Real(9 * w) * even_source, along<q>(acceleration), even_slope);
+        odd = fma(Real(3 * w) * odd_source, along<q>(acceleration), odd);
       }
       Real even = fma(even_slope, cj, Real(w) * isotropic);
-      even = fma(fma(Real(-0.5), even_rate, Real(0.5)), f[q] + f[q + 1], even);
-      odd = fma(fma(Real(-0.5), odd_rate, Real(0.5)), f[q] - f[q + 1], odd);
+      even = fma(Real(0.5) * (fluid.gain - even_share), f[q] + f[q + 1], even);
+      odd = fma(fma(Real(-36), odd_unit, Real(0.5) * fluid.gain), f[q] - f[q + 1], odd);
       f[q] = even + odd;
       f[q + 1] = even - odd;
     });
