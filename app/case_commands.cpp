@@ -15,7 +15,7 @@ std::atomic<bool> stop_requested = false;
 
 /// The first signal ends the run in good order, and a second at once.
 void stop_on_signals() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int) { stop_requested = true; };
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   for (const int number : {SIGINT, SIGTERM, SIGUSR1}) sigaction(number, &action, nullptr);
@@ -51,7 +51,8 @@ int check_case(const CaseArguments& arguments) {
 
 int run_case(const RunArguments& arguments) {
   Simulation simulation = load(arguments);
-  const std::string folder = arguments.folder.empty() ? Path(arguments.file).stem().string() + "-results" : arguments.folder;
+  const std::string folder =
+      arguments.folder.empty() ? Path(arguments.file).stem().string() + "-results" : arguments.folder;
   const auto on_start = [&] {
     stop_on_signals();
     if (!arguments.quiet) print(simulation.solver().facts());
@@ -63,11 +64,12 @@ int run_case(const RunArguments& arguments) {
                                           .stop = &stop_requested});
   if (summary.status == "failed") throw RunError(summary.error);
   if (summary.status == "stopped") {
-    throw RunError(fmt::format("stopped by a signal at step {} (t = {:.6g} s); the results so far are in {}", summary.steps,
-                               summary.time, folder));
+    throw RunError(fmt::format("stopped by a signal at step {} (t = {:.6g} s); the results so far are in {}",
+                               summary.steps, summary.time, folder));
   }
   if (!arguments.quiet) {
-    say(fmt::format("finished {} steps in {}; the results are in {}\n", summary.steps, format_duration(summary.loop_seconds), folder));
+    say(fmt::format("finished {} steps in {}; the results are in {}\n", summary.steps,
+                    format_duration(summary.loop_seconds), folder));
   }
   return exit_finished;
 }

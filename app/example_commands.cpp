@@ -39,11 +39,13 @@ int copy_example(const std::string& name) {
     if (file.example() == name || file.example() + ".toml" == name) files.push_back(file);
   }
   if (files.empty()) {
-    throw InputError(fmt::format("there is no example '{}'; the nearest is '{}' (give {})", name, nearest_word(name, known), alternatives(known)));
+    throw InputError(fmt::format("there is no example '{}'; the nearest is '{}' (give {})", name,
+                                 nearest_word(name, known), alternatives(known)));
   }
   for (const ExampleFile& file : files) {
     if (std::filesystem::exists(std::filesystem::symlink_status(file.name))) {
-      throw InputError(fmt::format("{} is here already; move it away, or copy the example into another folder", file.name));
+      throw InputError(
+          fmt::format("{} is here already; move it away, or copy the example into another folder", file.name));
     }
   }
   for (const ExampleFile& file : files) write_file(file.name, file.text);

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include "commands.hpp"
 #include "meanfree/base/error.hpp"
@@ -15,7 +14,8 @@ void add_case_options(CLI::App& command, CaseArguments& arguments) {
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   command.add_option("--device", arguments.device, "Where to compute")->check(CLI::IsMember({"cpu"}));
-  command.add_option("--threads", arguments.threads, "CPU threads (default: one for each core)")->check(CLI::Range(1, 4096));
+  command.add_option("--threads", arguments.threads, "CPU threads (default: one for each core)")
+      ->check(CLI::Range(1, 4096));
 }
 
 int run_command_line(int argc, char** argv) {

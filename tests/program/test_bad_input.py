@@ -114,6 +114,14 @@ def test_untidy_files_give_the_same_result(meanfree, untidy):
 
 def test_overrides_equal_edits(meanfree):
     edited = CASE.replace("U = 1", "U = 2").replace("[40, 20]", "[60, 30]").replace("radius = 0.1", "radius = 0.2")
-    edited = edited.replace("density = 1", 'density = 1\ncollision = "bgk"').replace('"outlet"', '{ kind = "outlet", pressure = "y" }')
-    overrides = ["constants.U=2", "domain.cells=[60,30]", "body.0.radius = U / 10", "fluid.collision=bgk", "boundary.x_max.pressure=y"]
+    edited = edited.replace("density = 1", 'density = 1\ncollision = "bgk"').replace(
+        '"outlet"', '{ kind = "outlet", pressure = "y" }'
+    )
+    overrides = [
+        "constants.U=2",
+        "domain.cells=[60,30]",
+        "body.0.radius = U / 10",
+        "fluid.collision=bgk",
+        "boundary.x_max.pressure=y",
+    ]
     assert meanfree.run(CASE, *overrides).summary["state_hash"] == meanfree.run(edited).summary["state_hash"]

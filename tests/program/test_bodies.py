@@ -11,7 +11,15 @@ REAL_FILES = ROOT.parent / "shared" / "inputs" / "stl"
 
 
 def solid_volume(meanfree, body, lower, edge, n=96):
-    case = fluid_case([edge] * 3, [n] * 3, lower=lower, time={"steps": 0}, boundary={"all": "wall"}, body=[body], output=[output("totals")])
+    case = fluid_case(
+        [edge] * 3,
+        [n] * 3,
+        lower=lower,
+        time={"steps": 0},
+        boundary={"all": "wall"},
+        body=[body],
+        output=[output("totals")],
+    )
     return edge**3 - meanfree.run(case).table("totals")["mass"][0]
 
 
@@ -22,7 +30,10 @@ def solid_volume(meanfree, body, lower, edge, n=96):
         ({"shape": "sphere", "center": [0.1, 0, 0], "radius": 0.8, "invert": True}, 8 - 4 / 3 * np.pi * 0.8**3),
         ({"shape": "box", "lower": [-0.5, 0, 0.25], "size": [1, 0.75, 5]}, 0.75**2),
         ({"shape": "cylinder", "center": [0, 0, 0], "radius": 0.5, "axis": "y"}, np.pi / 2),
-        ({"shape": "cylinder", "center": [0, 0, 0], "radius": 0.4, "axis": [1, 2, -3], "length": 1.2}, np.pi * 0.16 * 1.2),
+        (
+            {"shape": "cylinder", "center": [0, 0, 0], "radius": 0.4, "axis": [1, 2, -3], "length": 1.2},
+            np.pi * 0.16 * 1.2,
+        ),
         ({"shape": "formula", "inside": "(hypot(x, y) - 0.6)^2 + z^2 - 0.09"}, 2 * np.pi**2 * 0.6 * 0.09),
     ],
 )
@@ -55,7 +66,14 @@ def test_damaged_meshes_keep_their_inside(meanfree, tmp_path, kind):
     assert solid_volume(meanfree, body, [-1.1] * 3, 2.2, 48) == pytest.approx(4 / 3 * np.pi, rel=0.01)
 
 
-@pytest.mark.parametrize("mesh", [meshes.tube(0.5, -0.9, 0.9), meshes.tube(0.1, -0.9, 0.9), meshes.sphere(24)[meshes.sphere(24)[:, :, 2].max(axis=1) < 0.01]])
+@pytest.mark.parametrize(
+    "mesh",
+    [
+        meshes.tube(0.5, -0.9, 0.9),
+        meshes.tube(0.1, -0.9, 0.9),
+        meshes.sphere(24)[meshes.sphere(24)[:, :, 2].max(axis=1) < 0.01],
+    ],
+)
 def test_ducts_and_bowls_stay_hollow(meanfree, tmp_path, mesh):
     body = {"shape": "stl", "file": meshes.write_stl(tmp_path / "hollow.stl", mesh)}
     assert solid_volume(meanfree, body, [-1.1] * 3, 2.2, 32) == pytest.approx(0, abs=1e-9)
@@ -108,7 +126,13 @@ def test_sheet_that_just_spans_the_domain_seals(meanfree, tmp_path, side, positi
         time={"steps": 100},
         initial={"pressure": f"x < {position} ? 1 + y : 0"},
         boundary={"all": side, "x": "wall"},
-        body=[{"shape": "stl", "file": meshes.write_stl(tmp_path / "a.stl", meshes.square(0.5)), "translate": [position, 0, 0]}],
+        body=[
+            {
+                "shape": "stl",
+                "file": meshes.write_stl(tmp_path / "a.stl", meshes.square(0.5)),
+                "translate": [position, 0, 0],
+            }
+        ],
         output=[output("points", at=[[0.5, 0, 0]], fields=["pressure"])],
     )
     assert meanfree.run(case).last("points")["pressure"] == pytest.approx(0, abs=1e-5)
@@ -121,7 +145,9 @@ def test_open_tube_is_a_container_up_to_its_ends(meanfree, tmp_path):
         lower=[0, -0.6, -0.6],
         time={"end": 0.6},
         boundary={"all": "wall", "x_min": inlet("1 - 4 * (y^2 + z^2)", 0, 0), "x_max": "outlet"},
-        body=[{"shape": "stl", "file": meshes.write_stl(tmp_path / "tube.stl", meshes.tube(0.5, 0, 3)), "invert": True}],
+        body=[
+            {"shape": "stl", "file": meshes.write_stl(tmp_path / "tube.stl", meshes.tube(0.5, 0, 3)), "invert": True}
+        ],
         output=[output("points", at=[[1, 0, 0], [2, 0, 0]], fields=["pressure", "velocity"])],
     )
     rows = meanfree.run(case).last("points")
@@ -158,7 +184,13 @@ def test_2d_case_takes_the_section_of_a_mesh(meanfree, tmp_path):
 @pytest.mark.skipif(not REAL_FILES.is_dir(), reason="the collection of real STL files is not beside the checkout")
 @pytest.mark.parametrize(
     ("name", "volume"),
-    [("unit_sphere.STL", 4.15274), ("plate_holes.STL", 767362), ("angle_block.STL", 1.14552), ("multibody.stl", None), ("sphereWithHole.stl", None)],
+    [
+        ("unit_sphere.STL", 4.15274),
+        ("plate_holes.STL", 767362),
+        ("angle_block.STL", 1.14552),
+        ("multibody.stl", None),
+        ("sphereWithHole.stl", None),
+    ],
 )
 def test_real_files_work_as_bodies(meanfree, name, volume):
     from vtkmodules.vtkIOGeometry import vtkSTLReader
@@ -181,4 +213,9 @@ def test_real_files_work_as_bodies(meanfree, name, volume):
     coarse = around((upper - lower).max() / 32, 8)
     coarse["boundary"] = {"all": "slip", "x_min": inlet(1, 0, 0), "x_max": "outlet"}
     coarse["output"] = [output("force", body="part")]
-    assert meanfree.run(coarse, f"fluid.viscosity={(upper - lower).max() / 20}", "time.steps=1500").table("force")["force_x"][-1] > 0
+    assert (
+        meanfree.run(coarse, f"fluid.viscosity={(upper - lower).max() / 20}", "time.steps=1500").table("force")[
+            "force_x"
+        ][-1]
+        > 0
+    )

@@ -64,7 +64,13 @@ def test_tilted_channel_converges_at_second_order(meanfree, collision, reynolds)
             time={"end": 1.5 * width**2 / viscosity},
             boundary={"all": "periodic"},
             body=[{"shape": "formula", "inside": f"{width / 2} - abs({distance})"}],
-            output=[output("points", fields=["velocity"], at=[[(i + 0.5) / n, (j + 0.5) / n] for i in range(0, n, 5) for j in range(n)])],
+            output=[
+                output(
+                    "points",
+                    fields=["velocity"],
+                    at=[[(i + 0.5) / n, (j + 0.5) / n] for i in range(0, n, 5) for j in range(n)],
+                )
+            ],
         )
         rows = meanfree.run(case).last("points")
         rows = rows[~np.isnan(rows["velocity_x"])]
@@ -89,7 +95,9 @@ def pipe_error(meanfree, n, body, walls="curved"):
     )
     rows = meanfree.run(case).last("points")
     rows = rows[~np.isnan(rows["velocity_x"])]
-    return relative_error(rows["velocity_x"], 1e-2 * (1 - ((rows["y"] - 0.013) ** 2 + (rows["z"] + 0.021) ** 2) / 0.43**2))
+    return relative_error(
+        rows["velocity_x"], 1e-2 * (1 - ((rows["y"] - 0.013) ** 2 + (rows["z"] + 0.021) ** 2) / 0.43**2)
+    )
 
 
 @pytest.mark.parametrize("shape", ["cylinder", "stl"])

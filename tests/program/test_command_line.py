@@ -34,7 +34,15 @@ def test_summary(meanfree):
 
 def test_check_says_what_it_chose_and_writes_nothing(meanfree, tmp_path):
     report = meanfree.check(CAVITY)
-    for line in ("time step +0.0018", "Mach number +0.0999", "Reynolds number +25 ", "relaxation time +0.555", "body rod +8.0 x 8.0 cells", "memory +[0-9]", "run time +about"):
+    for line in (
+        "time step +0.0018",
+        "Mach number +0.0999",
+        "Reynolds number +25 ",
+        "relaxation time +0.555",
+        "body rod +8.0 x 8.0 cells",
+        "memory +[0-9]",
+        "run time +about",
+    ):
         assert re.search(line, report), report
     assert os.listdir(tmp_path) == ["case.toml"]
 
@@ -55,7 +63,9 @@ def test_results_are_kept_and_overwrite_removes_only_its_own(meanfree):
     before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
     refused = meanfree.call("run", "case.toml", "--out", folder)
     assert (refused.returncode, "--overwrite" in refused.stderr) == (2, True)
-    assert meanfree.call("run", "case.toml", "--out", folder, "--overwrite", "--set", "fluid.density=-1").returncode == 2
+    assert (
+        meanfree.call("run", "case.toml", "--out", folder, "--overwrite", "--set", "fluid.density=-1").returncode == 2
+    )
     assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
 
     assert meanfree.call("run", "case.toml", "--out", folder, "--overwrite", "--set", "output=[]").returncode == 0
@@ -94,7 +104,10 @@ def test_progress_is_a_bar_only_on_a_terminal(meanfree):
     ("overrides", "message"),
     [
         (["fluid.speed=0.1", "fluid.viscosity=2e-3", "time.end=20"], "too fast for its lattice"),
-        (["fluid.viscosity=1e-7", "fluid.collision=bgk", "fluid.turbulence=none", "time.end=50"], 'fluid.collision = "cumulant"'),
+        (
+            ["fluid.viscosity=1e-7", "fluid.collision=bgk", "fluid.turbulence=none", "time.end=50"],
+            'fluid.collision = "cumulant"',
+        ),
         (["time.step=0.002", 'fluid.acceleration=["abs(t - 0.3) < 1e-6 ? sqrt(-1) : 0", 0]'], "non-finite"),
     ],
 )
@@ -106,7 +119,9 @@ def test_a_run_that_goes_wrong_says_where_when_and_what_to_change(meanfree, over
     assert Results(folder).summary["status"] == "failed"
 
 
-@pytest.mark.parametrize("entry", [output("totals", every=1), output("image", field="velocity"), output("snapshot", fields=["velocity"])])
+@pytest.mark.parametrize(
+    "entry", [output("totals", every=1), output("image", field="velocity"), output("snapshot", fields=["velocity"])]
+)
 def test_a_file_that_cannot_be_written_fails_the_run(meanfree, entry):
     case = meanfree.write(CAVITY | {"output": [entry]})
     process = meanfree.call("run", case, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)))
@@ -115,7 +130,9 @@ def test_a_file_that_cannot_be_written_fails_the_run(meanfree, entry):
     assert Results(meanfree.folder / "case-results").summary["status"] == "failed"
 
 
-@pytest.mark.parametrize("arguments", [[], ["run"], ["fly"], ["run", "none.toml"], ["examples", "cavty"], ["check", ".", "--threads", "0"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["run"], ["fly"], ["run", "none.toml"], ["examples", "cavty"], ["check", ".", "--threads", "0"]]
+)
 def test_bad_command_lines_exit_with_2(meanfree, arguments):
     process = meanfree.call(*arguments)
     assert (process.returncode, bool(process.stderr)) == (2, True)

@@ -56,9 +56,21 @@ def test_snapshot_knows_its_time(meanfree):
 def test_points_in_the_fluid_on_walls_and_in_solids(meanfree):
     on_ball = [-1 + 0.37 * 0.6, 2 + 0.37 * 0.8]
     at = [[0.012, 2.53], [0.3, 2.9], [-1, 2.77], on_ball, [-0.9, 2.1], [-1 + 0.35 * 0.6, 2 + 0.35 * 0.8]]
-    results = meanfree.run(known_fields([13, 9], output("points", at=at, fields=["velocity", "pressure", "vorticity", "material"])))
+    results = meanfree.run(
+        known_fields([13, 9], output("points", at=at, fields=["velocity", "pressure", "vorticity", "material"]))
+    )
     rows = results.table("points")
-    assert rows.dtype.names == ("step", "time", "x", "y", "velocity_x", "velocity_y", "pressure", "vorticity_z", "material")
+    assert rows.dtype.names == (
+        "step",
+        "time",
+        "x",
+        "y",
+        "velocity_x",
+        "velocity_y",
+        "pressure",
+        "vorticity_z",
+        "material",
+    )
     wet = rows[:4]
     assert wet["velocity_x"] == pytest.approx(wet["y"] ** 2, abs=0.003)
     assert wet["pressure"] == pytest.approx(5 + wet["x"] ** 2 - wet["y"], abs=0.003)
@@ -92,10 +104,18 @@ def test_totals_count_solids_as_at_rest(meanfree):
 
 @pytest.mark.parametrize(
     ("schedule", "steps"),
-    [({}, [0, 10]), ({"every": 4}, [0, 4, 8, 10]), ({"interval": 0.25}, [0, 3, 5, 8, 10]), ({"interval": 0.3}, [0, 3, 6, 9, 10]), ({"interval": 1e-9}, range(11))],
+    [
+        ({}, [0, 10]),
+        ({"every": 4}, [0, 4, 8, 10]),
+        ({"interval": 0.25}, [0, 3, 5, 8, 10]),
+        ({"interval": 0.3}, [0, 3, 6, 9, 10]),
+        ({"interval": 1e-9}, range(11)),
+    ],
 )
 def test_schedules(meanfree, schedule, steps):
-    case = fluid_case([8, 8], [8, 8], time={"end": 1, "step": 0.1}, boundary={"all": "wall"}, output=[output("totals", **schedule)])
+    case = fluid_case(
+        [8, 8], [8, 8], time={"end": 1, "step": 0.1}, boundary={"all": "wall"}, output=[output("totals", **schedule)]
+    )
     rows = meanfree.run(case).table("totals")
     assert list(rows["step"]) == list(steps)
     assert rows["time"] == pytest.approx(0.1 * rows["step"])

@@ -16,9 +16,19 @@ def busy_case(dimensions, side, precision):
         boundary={"all": side, "x_min": inlet("(1 + 0.2 * sin(4 * y)) * min(4 * t, 1)", 0, *rest), "x_max": "outlet"},
         body=[
             {"name": "ball", "shape": "sphere", "center": [0.5, 0.1] + [0.8] * len(rest), "radius": 0.25},
-            {"shape": "cylinder", "center": [0.9, 0.6] + [0.8] * len(rest), "radius": 0.3, "axis": [1, 1, *rest], "length": 1e-3},
+            {
+                "shape": "cylinder",
+                "center": [0.9, 0.6] + [0.8] * len(rest),
+                "radius": 0.3,
+                "axis": [1, 1, *rest],
+                "length": 1e-3,
+            },
         ],
-        output=[output("force", body="ball"), output("totals"), output("line", samples=999, fields=["vorticity"], to=[0.9] * dimensions, **{"from": [0] * dimensions})],
+        output=[
+            output("force", body="ball"),
+            output("totals"),
+            output("line", samples=999, fields=["vorticity"], to=[0.9] * dimensions, **{"from": [0] * dimensions}),
+        ],
     )
 
 
@@ -30,7 +40,12 @@ def test_threads_and_outputs_change_no_bit(meanfree, dimensions, side, precision
 
     def outcome(*overrides, threads):
         results = meanfree.run(case, *overrides, threads=threads)
-        return results.summary["state_hash"], results.table("force")[-1], results.table("totals")[-1], results.last("line").tobytes()
+        return (
+            results.summary["state_hash"],
+            results.table("force")[-1],
+            results.table("totals")[-1],
+            results.last("line").tobytes(),
+        )
 
     expected = outcome(threads=1)
     assert outcome(threads=2) == expected

@@ -10,7 +10,9 @@ def surface(points):
 
 
 def sphere(bands=48):
-    polar, azimuth = np.meshgrid(np.linspace(0, np.pi, bands + 1), np.linspace(0, 2 * np.pi, 2 * bands + 1), indexing="ij")
+    polar, azimuth = np.meshgrid(
+        np.linspace(0, np.pi, bands + 1), np.linspace(0, 2 * np.pi, 2 * bands + 1), indexing="ij"
+    )
     return surface(np.stack([np.sin(polar) * np.cos(azimuth), np.sin(polar) * np.sin(azimuth), np.cos(polar)], axis=2))
 
 

@@ -22,7 +22,11 @@ def toml_value(value):
 
 def fluid_case(size, cells, *, lower=None, viscosity=1, density=1, fluid=None, **tables):
     domain = {"size": size, "cells": cells} | ({} if lower is None else {"lower": lower})
-    return {"solver": "fluid", "domain": domain, "fluid": {"viscosity": viscosity, "density": density} | (fluid or {})} | tables
+    return {
+        "solver": "fluid",
+        "domain": domain,
+        "fluid": {"viscosity": viscosity, "density": density} | (fluid or {}),
+    } | tables
 
 
 def output(kind, **keys):
@@ -66,7 +70,9 @@ class Program:
 
     def call(self, *arguments, **options):
         command = [BINARY, *map(str, arguments)]
-        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=900, check=False, **options)
+        return subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, timeout=900, check=False, **options
+        )
 
     def attempt(self, case, *overrides, threads=None):
         out = self.folder / f"out{next(self.numbers)}"
@@ -87,6 +93,8 @@ class Program:
         return process.stderr
 
     def check(self, case, *overrides):
-        process = self.call("check", self.write(case), *(word for override in overrides for word in ("--set", override)))
+        process = self.call(
+            "check", self.write(case), *(word for override in overrides for word in ("--set", override))
+        )
         assert process.returncode == 0, process.stderr
         return process.stdout

@@ -92,8 +92,8 @@ class Translator {
           std::string(operation.name), +[](void*, const double*, int) { return 0.0; },
           const_cast<Operation*>(&operation));
     }
-    parser_.SetVarFactory(
-        [](const char* name, void* names) { return &(*static_cast<decltype(names_)*>(names))[name]; }, &names_);
+    parser_.SetVarFactory([](const char* name, void* names) { return &(*static_cast<decltype(names_)*>(names))[name]; },
+                          &names_);
     parser_.SetExpr(text);
   }
 
@@ -136,8 +136,8 @@ class Translator {
 
   void read(const mu::SToken& token) {
     static const std::map<mu::ECmdCode, std::string_view> operators = {
-        {mu::cmLE, "<="}, {mu::cmGE, ">="},   {mu::cmNEQ, "!="},  {mu::cmEQ, "=="},  {mu::cmLT, "<"},
-        {mu::cmGT, ">"},  {mu::cmADD, "+"},   {mu::cmSUB, "-"},   {mu::cmMUL, "*"},  {mu::cmDIV, "/"},
+        {mu::cmLE, "<="},   {mu::cmGE, ">="},   {mu::cmNEQ, "!="}, {mu::cmEQ, "=="},   {mu::cmLT, "<"},
+        {mu::cmGT, ">"},    {mu::cmADD, "+"},   {mu::cmSUB, "-"},  {mu::cmMUL, "*"},   {mu::cmDIV, "/"},
         {mu::cmPOW, "pow"}, {mu::cmLAND, "&&"}, {mu::cmLOR, "||"}, {mu::cmENDIF, "?:"}};
     switch (token.Cmd) {
       case mu::cmVAL:

@@ -70,8 +70,8 @@ constexpr std::tuple definitions = {
 
 template <class Function>
 constexpr int arity_of = std::is_invocable_v<Function, double>           ? 1
-                                : std::is_invocable_v<Function, double, double> ? 2
-                                                                                : 3;
+                         : std::is_invocable_v<Function, double, double> ? 2
+                                                                         : 3;
 
 template <class Function>
 void apply_operation(const std::array<Values, 3>& operands, double* results, std::size_t count) {

@@ -54,19 +54,22 @@ std::string diagnose(const Problem& problem, Engine& engine) {
   const int dimensions = problem.settings.grid.dimensions;
   const Damage damage = find_damage(problem, engine);
   const std::string when = fmt::format("by step {} (t = {:.6g} s)", engine.step(), model.clock.time(engine.step()));
-  const std::string step_advice = problem.settings.time.step ? "shorten or remove time.step" : "set fluid.speed to the largest speed in the flow";
+  const std::string step_advice =
+      problem.settings.time.step ? "shorten or remove time.step" : "set fluid.speed to the largest speed in the flow";
 
   if (const Box& box = damage.not_finite; box.lower[0] <= box.upper[0]) {
-    return fmt::format("the flow diverged or became non-finite {}, around {}: in cells from {} to {}. If it passes the "
-                       "expected {:.3g} m/s, {}. Otherwise {}; and check that all formulas stay finite",
-                       when, format_point(0.5 * (box.lower + box.upper), dimensions), format_point(box.lower, dimensions),
-                       format_point(box.upper, dimensions), model.speed.value, step_advice, stability_advice(problem));
+    return fmt::format(
+        "the flow diverged or became non-finite {}, around {}: in cells from {} to {}. If it passes the "
+        "expected {:.3g} m/s, {}. Otherwise {}; and check that all formulas stay finite",
+        when, format_point(0.5 * (box.lower + box.upper), dimensions), format_point(box.lower, dimensions),
+        format_point(box.upper, dimensions), model.speed.value, step_advice, stability_advice(problem));
   }
   const double speed = damage.fastest * model.velocity_unit;
-  return fmt::format("the flow became too fast for its lattice {}: {:.3g} m/s at {} is Mach {:.2f}, and the limit is {}. "
-                     "If that speed is real (the case expects {:.3g} m/s), {}. Otherwise {}",
-                     when, speed, format_point(damage.fastest_at, dimensions), model.mach(speed), mach_limit,
-                     model.speed.value, step_advice, stability_advice(problem));
+  return fmt::format(
+      "the flow became too fast for its lattice {}: {:.3g} m/s at {} is Mach {:.2f}, and the limit is {}. "
+      "If that speed is real (the case expects {:.3g} m/s), {}. Otherwise {}",
+      when, speed, format_point(damage.fastest_at, dimensions), model.mach(speed), mach_limit, model.speed.value,
+      step_advice, stability_advice(problem));
 }
 
 }  // namespace meanfree::fluid

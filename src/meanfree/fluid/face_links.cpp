@@ -39,7 +39,8 @@ struct Finder {
     const auto number = static_cast<std::int32_t>(formulas.size());
     for_each_fluid_cell(face, [&](const Cell& cell, Index run, std::int32_t x) {
       if (!ends_on(face, cell, q)) return;
-      const bool continues = !formula.points.empty() && pushes.back().run == run && pushes.back().x + pushes.back().count == x;
+      const bool continues =
+          !formula.points.empty() && pushes.back().run == run && pushes.back().x + pushes.back().count == x;
       if (!continues) pushes.push_back({run, x, 0, q, number, std::ssize(formula.points)});
       ++pushes.back().count;
       formula.points.push_back(crossing_point(cell, q));
@@ -76,7 +77,8 @@ struct Finder {
         const int sideways = velocity_along(link_offset(q) - outward);
         Landing source = streaming.land(cell, sideways);
         if (source.face >= 0 || find_wall(map, streaming, cell, sideways)) source = {cell, sideways};
-        links.push_back({run, x, outlet, q, velocity_along(-(link_offset(source.q) + outward)), numbers[place_in(layer, source.cell)]});
+        links.push_back({run, x, outlet, q, velocity_along(-(link_offset(source.q) + outward)),
+                         numbers[place_in(layer, source.cell)]});
       }
     });
     return {face, std::move(excess)};

@@ -6,7 +6,11 @@ namespace meanfree::fluid {
 
 template <class Real>
 FaceValues<Real>::FaceValues(const FaceFormula& formula, const Clock& clock, double delay)
-    : constant_(formula.constant), clock_(clock), delay_(delay), count_(std::ssize(formula.points)), varies_(formula.varies()) {
+    : constant_(formula.constant),
+      clock_(clock),
+      delay_(delay),
+      count_(std::ssize(formula.points)),
+      varies_(formula.varies()) {
   for (const auto& [term, factor] : formula.terms) {
     FormulaBatch batch(term);
     batch.set(formula.points);

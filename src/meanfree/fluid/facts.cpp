@@ -36,14 +36,16 @@ Fact describe_body(const MaterialMap& map, int material) {
   const Body& body = map.bodies()[material - 1];
   const int dimensions = map.grid().dimensions;
   const Point across = map.cells_across(material);
-  std::string text = fmt::format("{:.1f} cells across, solid in {:.6g} m^{}", fmt::join(across.begin(), across.begin() + dimensions, " x "),
+  std::string text = fmt::format("{:.1f} cells across, solid in {:.6g} m^{}",
+                                 fmt::join(across.begin(), across.begin() + dimensions, " x "),
                                  static_cast<double>(map.cells_of(material)) * map.grid().cell_volume(), dimensions);
   if (!body.note.empty()) text += "; " + body.note;
   const Box bounds = body.shape->bounds();
   const Box domain = map.grid().box().grown(1e-3 * map.grid().spacing);
   for (int a = 0; a < dimensions; ++a) {
     const bool sticks_out = (bounds.lower[a] < domain.lower[a]) != (bounds.upper[a] > domain.upper[a]);
-    if (map.grid().periodic[a] && sticks_out) text += fmt::format("; cut off by a periodic {} face, not wrapped", axis_names[a]);
+    if (map.grid().periodic[a] && sticks_out)
+      text += fmt::format("; cut off by a periodic {} face, not wrapped", axis_names[a]);
   }
   return {"body " + body.name, text};
 }
@@ -57,27 +59,34 @@ std::vector<Fact> describe(const Problem& problem) {
   const auto [length, measured] = typical_length(problem);
   const double mach = model.mach(model.speed.value);
   std::vector<Fact> facts = {
-      {"grid", fmt::format("{} cells of {:.4g} m, {} of them fluid", fmt::join(grid.cells.begin(), grid.cells.begin() + grid.dimensions, " x "),
-                           grid.spacing, problem.map.fluid_cells())},
-      {"method", fmt::format("{}, {}, {}, {}", lattice_name(problem), collision_names[static_cast<int>(model.collision)],
-                             model.terms.eddies ? "smagorinsky" : "no turbulence model", precision_names[static_cast<int>(settings.precision)])},
+      {"grid", fmt::format("{} cells of {:.4g} m, {} of them fluid",
+                           fmt::join(grid.cells.begin(), grid.cells.begin() + grid.dimensions, " x "), grid.spacing,
+                           problem.map.fluid_cells())},
+      {"method",
+       fmt::format("{}, {}, {}, {}", lattice_name(problem), collision_names[static_cast<int>(model.collision)],
+                   model.terms.eddies ? "smagorinsky" : "no turbulence model",
+                   precision_names[static_cast<int>(settings.precision)])},
       {"speed", fmt::format("{:.4g} m/s ({})", model.speed.value, model.speed.source)},
-      {"time step", fmt::format("{:.4g} s ({}); {} steps to t = {:.6g} s", model.clock.step, model.step_reason, model.clock.steps,
-                                model.clock.time(model.clock.steps))},
+      {"time step", fmt::format("{:.4g} s ({}); {} steps to t = {:.6g} s", model.clock.step, model.step_reason,
+                                model.clock.steps, model.clock.time(model.clock.steps))},
       {"Mach number", fmt::format("{:.3g}{}", mach, mach > 0.51 ? " (too high: shorten or remove time.step)" : "")},
-      {"Reynolds number", fmt::format("{:.5g} over {:.4g} m ({}), {:.3g} over a cell", model.speed.value * length / settings.viscosity, length,
-                                      measured, model.cell_reynolds)},
+      {"Reynolds number",
+       fmt::format("{:.5g} over {:.4g} m ({}), {:.3g} over a cell", model.speed.value * length / settings.viscosity,
+                   length, measured, model.cell_reynolds)},
       {"relaxation time", fmt::format("{:.6g} steps{}", model.relaxation.time,
                                       model.relaxation.time > 2 ? " (inaccurate: shorten or remove time.step)" : "")}};
 
   constexpr int most_listed = 50;
   const auto bodies = static_cast<int>(problem.map.bodies().size());
-  for (int material = 1; material <= std::min(bodies, most_listed); ++material) facts.push_back(describe_body(problem.map, material));
+  for (int material = 1; material <= std::min(bodies, most_listed); ++material)
+    facts.push_back(describe_body(problem.map, material));
   if (bodies > most_listed) facts.push_back({"more bodies", std::to_string(bodies - most_listed)});
   for (const FaceLinks::Outlet& outlet : problem.faces.outlets) {
-    facts.push_back({"outlet " + face_name(outlet.face), model.absorbs[outlet.face] ? "lets sound leave" : "holds its pressure at every instant"});
+    facts.push_back({"outlet " + face_name(outlet.face),
+                     model.absorbs[outlet.face] ? "lets sound leave" : "holds its pressure at every instant"});
   }
-  facts.push_back({"memory", fmt::format("{} of {}", format_bytes(problem.memory_bytes()), format_bytes(cpu::memory_limit()))});
+  facts.push_back(
+      {"memory", fmt::format("{} of {}", format_bytes(problem.memory_bytes()), format_bytes(cpu::memory_limit()))});
   return facts;
 }
 
@@ -87,10 +96,11 @@ double estimate_step_seconds(const Problem& problem) {
   const Index length = std::min<Index>(settings.grid.cells[0], 4096);
   const Index rows = divide_up(std::min(problem.map.fluid_cells(), Index{200'000} * cpu::threads()), length);
   const Index side = std::llround(std::sqrt(rows));
-  const std::string size = settings.grid.dimensions == 2 ? fmt::format("[{}, {}]", length, rows) : fmt::format("[{0}, {1}, {1}]", length, side);
+  const std::string size = settings.grid.dimensions == 2 ? fmt::format("[{}, {}]", length, rows)
+                                                         : fmt::format("[{0}, {1}, {1}]", length, side);
   const Case trial_case({}, {},
-                        {"domain.size=" + size, "domain.cells=" + size, "time.steps=1", "boundary.all=wall", "fluid.viscosity=1",
-                         "fluid.density=1", "fluid.lattice=" + lattice_name(problem),
+                        {"domain.size=" + size, "domain.cells=" + size, "time.steps=1", "boundary.all=wall",
+                         "fluid.viscosity=1", "fluid.density=1", "fluid.lattice=" + lattice_name(problem),
                          "fluid.collision=" + collision_names[static_cast<int>(problem.model.collision)],
                          "fluid.precision=" + precision_names[static_cast<int>(settings.precision)],
                          problem.model.terms.eddies ? "fluid.turbulence=smagorinsky" : "fluid.turbulence=none"});

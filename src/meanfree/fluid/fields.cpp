@@ -25,7 +25,8 @@ class StateBlock {
       while (cell[0] < box[0].end) {
         const std::optional<Cell> real = grid.wrapped(cell);
         const Index count = real ? std::min(box[0].end - cell[0], grid.cells[0] - (*real)[0]) : 1;
-        if (real) solver.engine().read(grid.row_of(*real), {(*real)[0], (*real)[0] + count}, &states_[place_in(box, cell)]);
+        if (real)
+          solver.engine().read(grid.row_of(*real), {(*real)[0], (*real)[0] + count}, &states_[place_in(box, cell)]);
         cell[0] += count;
       }
     });
@@ -59,10 +60,12 @@ Point derivative(const MaterialMap& map, const StateBlock& block, const Cell& ce
 /// A field whose value in a fluid cell is the components `axes` of `value(block, cell)`, or its first for a scalar.
 /// The block reaches `margin` cells further.
 template <class ValueAt>
-GridField make_field(const FluidSolver& solver, std::string name, std::string unit, Range axes, Index margin, const ValueAt& value) {
+GridField make_field(const FluidSolver& solver, std::string name, std::string unit, Range axes, Index margin,
+                     const ValueAt& value) {
   const auto read = [&solver, axes, margin, value](const CellBox& box) {
     CellBox wider = box;
-    for (int a = 0; a < solver.problem().settings.grid.dimensions; ++a) wider[a] = {box[a].begin - margin, box[a].end + margin};
+    for (int a = 0; a < solver.problem().settings.grid.dimensions; ++a)
+      wider[a] = {box[a].begin - margin, box[a].end + margin};
     const StateBlock block(solver, wider);
     const Index components = std::max<Index>(axes.size(), 1);
     std::vector<double> values(volume(box) * components);
@@ -83,7 +86,9 @@ GridFields grid_fields(const FluidSolver& solver) {
   const MaterialMap& map = solver.problem().map;
   const Model& model = solver.problem().model;
   const int dimensions = map.grid().dimensions;
-  const auto velocity = [&model](const StateBlock& block, const Cell& cell) { return model.velocity_unit * block[cell].velocity; };
+  const auto velocity = [&model](const StateBlock& block, const Cell& cell) {
+    return model.velocity_unit * block[cell].velocity;
+  };
   const auto pressure = [&model](const StateBlock& block, const Cell& cell) {
     return Point::all(model.reference_pressure + model.pressure_unit * block[cell].excess);
   };

@@ -36,7 +36,8 @@ Extremes over_fluid(const Given<VectorFormula>& given, const MaterialMap& map, d
   Extremes all;
   if ((uses(given.formula) & in_space()) == 0) {
     Point value;
-    for (int a = 0; a < 3; ++a) value[a] = finite(given.formula[a]({}, time), given.origin, grid, grid.center({}), time);
+    for (int a = 0; a < 3; ++a)
+      value[a] = finite(given.formula[a]({}, time), given.origin, grid, grid.center({}), time);
     all.include(measure(value));
     return all;
   }
@@ -45,11 +46,13 @@ Extremes over_fluid(const Given<VectorFormula>& given, const MaterialMap& map, d
     Extremes part;
     for (Index row = rows.begin; row < rows.end; ++row) {
       const Cell first = grid.cell_at(0, row);
-      const std::array values = {formulas[0].along(first, time), formulas[1].along(first, time), formulas[2].along(first, time)};
+      const std::array values = {formulas[0].along(first, time), formulas[1].along(first, time),
+                                 formulas[2].along(first, time)};
       map.for_each_fluid_span(row, [&](Range span) {
         for (Index x = span.begin; x < span.end; ++x) {
           const Point value{values[0][x], values[1][x], values[2][x]};
-          if (!std::isfinite(norm(value))) finite(norm(value), given.origin, grid, grid.center(grid.cell_at(x, row)), time);
+          if (!std::isfinite(norm(value)))
+            finite(norm(value), given.origin, grid, grid.center(grid.cell_at(x, row)), time);
           part.include(measure(value));
         }
       });
@@ -101,7 +104,8 @@ FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map)
   }
   const Extremes outlets = outlet_pressures(0);
   const Extremes& reference = outlets.count > 0 ? outlets : initial_pressure_;
-  if (reference.count > 0) reference_pressure_ = reference.spread() == 0 ? reference.lowest : reference.sum / reference.count;
+  if (reference.count > 0)
+    reference_pressure_ = reference.spread() == 0 ? reference.lowest : reference.sum / reference.count;
 }
 
 FlowEstimate::Speed FlowEstimate::speed(double end) const {
@@ -121,12 +125,14 @@ FlowEstimate::Speed FlowEstimate::speed(double end) const {
   const double head = outlet_pressures(end).spread() / settings_.density;
   double length = Box::infinity;
   for (int face = 0; face < std::ssize(settings_.faces); ++face) {
-    if (settings_.faces[face].kind == FaceKind::outlet) length = std::min(length, map_.grid().box().size()[axis_of(face)]);
+    if (settings_.faces[face].kind == FaceKind::outlet)
+      length = std::min(length, map_.grid().box().size()[axis_of(face)]);
   }
   const double bernoulli = std::sqrt(2 * head);
   const bool has_friction = std::isfinite(gap_);
   const double driven = terminal_speed(head / length, end);
-  consider(std::max(has_friction ? std::min(driven, 2 * bernoulli) : driven, 0.1 * bernoulli), "the outlets' pressures");
+  consider(std::max(has_friction ? std::min(driven, 2 * bernoulli) : driven, 0.1 * bernoulli),
+           "the outlets' pressures");
   return fastest;
 }
 
@@ -145,7 +151,8 @@ FlowEstimate::Speed FlowEstimate::face_speed(double end) const {
     const std::vector<Point>& points = face_points_[face];
     if (!given.moves()) continue;
     if (points.empty() && given.kind == FaceKind::inlet) {
-      throw InputError(fmt::format("{}: bodies cover all of the inlet {}; let the fluid reach it", given.velocity.origin, face_name(face)));
+      throw InputError(fmt::format("{}: bodies cover all of the inlet {}; let the fluid reach it",
+                                   given.velocity.origin, face_name(face)));
     }
     std::vector<FormulaBatch> components(given.velocity.formula.begin(), given.velocity.formula.end());
     for (FormulaBatch& component : components) component.set(points);
@@ -166,10 +173,12 @@ FlowEstimate::Speed FlowEstimate::face_speed(double end) const {
       }
       if (speed > fastest.value) fastest = {speed, "the velocity on " + face_name(face)};
       if (throat == 0 && inflow != 0) {
-        throw InputError(fmt::format("{}: bodies block the whole way from {} to the outlet; leave a gap", given.velocity.origin, face_name(face)));
+        throw InputError(fmt::format("{}: bodies block the whole way from {} to the outlet; leave a gap",
+                                     given.velocity.origin, face_name(face)));
       }
       const double squeezed = std::abs(inflow) / static_cast<double>(std::max<Index>(throat, 1));
-      if (squeezed > (1 + 1e-9) * fastest.value) fastest = {squeezed, "the flow from " + face_name(face) + " at its narrowest"};
+      if (squeezed > (1 + 1e-9) * fastest.value)
+        fastest = {squeezed, "the flow from " + face_name(face) + " at its narrowest"};
       net_inflow[n] += inflow;
       if (std::abs(inflow) > std::max(largest_inflow, 1e-3 * speed * static_cast<double>(points.size()))) {
         largest_inflow = std::abs(inflow);
@@ -179,9 +188,10 @@ FlowEstimate::Speed FlowEstimate::face_speed(double end) const {
   }
   const double imbalance = std::max(std::ranges::max(net_inflow), -std::ranges::min(net_inflow));
   if (largest_inlet != nullptr && imbalance > 0.01 * largest_inflow && outlet_pressures(0).count == 0) {
-    throw InputError(fmt::format("{}: moves fluid through the face, but it has no way out; make a face that the fluid "
-                                 "reaches an outlet",
-                                 largest_inlet->velocity.origin));
+    throw InputError(
+        fmt::format("{}: moves fluid through the face, but it has no way out; make a face that the fluid "
+                    "reaches an outlet",
+                    largest_inlet->velocity.origin));
   }
   return fastest;
 }
@@ -211,7 +221,10 @@ double FlowEstimate::forced_speed(double end) const {
   Point open;
   Point closed_length;
   for (int a = 0; a < map_.grid().dimensions; ++a) {
-    const auto is_open = [&](bool upper) { return settings_.faces[face_of(a, upper)].kind <= FaceKind::outlet && settings_.faces[face_of(a, upper)].kind != FaceKind::slip; };
+    const auto is_open = [&](bool upper) {
+      return settings_.faces[face_of(a, upper)].kind <= FaceKind::outlet &&
+             settings_.faces[face_of(a, upper)].kind != FaceKind::slip;
+    };
     open[a] = !is_uniform || (is_open(false) && is_open(true)) ? 1 : 0;
     closed_length[a] = (1 - open[a]) * map_.grid().box().size()[a];
   }
@@ -221,7 +234,8 @@ double FlowEstimate::forced_speed(double end) const {
   double speed = 0;
   for (const double time : sample_times(uses(given.formula), end, is_uniform ? 200 : 8)) {
     speed = std::max(speed, terminal_speed(over_fluid(given, map_, time, size_along(open)).highest, end));
-    if (is_uniform) speed = std::max(speed, std::sqrt(over_fluid(given, map_, time, size_along(closed_length)).highest));
+    if (is_uniform)
+      speed = std::max(speed, std::sqrt(over_fluid(given, map_, time, size_along(closed_length)).highest));
   }
   return speed;
 }

@@ -14,23 +14,25 @@ std::vector<Run> find_runs(const MaterialMap& map) {
     map.for_each_fluid_span(row, [&](Range span) {
       const auto begin = static_cast<std::int32_t>(round_down(span.begin, granule));
       const auto end = static_cast<std::int32_t>(std::min(round_up(span.end, granule), map.grid().cells[0]));
-      if (runs.empty() || runs.back().row != row || runs.back().cells().end < begin) runs.push_back({.row = row, .x = begin});
+      if (runs.empty() || runs.back().row != row || runs.back().cells().end < begin)
+        runs.push_back({.row = row, .x = begin});
       runs.back().length = end - runs.back().x;
     });
   }
   return runs;
 }
 
-/// Aligned rows are faster, but not worth more than an eighth of the memory.
+/// Aligned rows are faster, but not worth a tenth more memory.
 Index choose_alignment(Index row_length) {
   Index alignment = granule;
-  while (alignment > 1 && 8 * round_up(row_length + 2, alignment) > 9 * row_length) alignment /= 2;
+  while (alignment > 1 && 10 * round_up(row_length + 2, alignment) >= 11 * row_length) alignment /= 2;
   return alignment;
 }
 
 }  // namespace
 
-Layout::Layout(const Settings& settings, const MaterialMap& map, int velocities) : velocities_(velocities), patterns_(1) {
+Layout::Layout(const Settings& settings, const MaterialMap& map, int velocities)
+    : velocities_(velocities), patterns_(1) {
   const Grid& grid = settings.grid;
   std::vector<Run> runs = find_runs(map);
   const std::vector<Index> origins = place_rows(grid, runs, choose_alignment(grid.cells[0]));
@@ -75,7 +77,8 @@ std::vector<Index> Layout::place_rows(const Grid& grid, const std::vector<Run>& 
   return origins;
 }
 
-Pattern Layout::odd_pattern(const Run& run, const Grid& grid, const Streaming& streaming, const std::vector<Index>& origins) const {
+Pattern Layout::odd_pattern(const Run& run, const Grid& grid, const Streaming& streaming,
+                            const std::vector<Index>& origins) const {
   const auto place = [&](const Landing& landing) {
     return landing.q * stride_ + origins[grid.row_of(landing.cell)] + landing.cell[0] - run.address;
   };

@@ -59,7 +59,8 @@ class Layout {
 
  private:
   std::vector<Index> place_rows(const Grid& grid, const std::vector<Run>& runs, Index alignment);
-  Pattern odd_pattern(const Run& run, const Grid& grid, const Streaming& streaming, const std::vector<Index>& origins) const;
+  Pattern odd_pattern(const Run& run, const Grid& grid, const Streaming& streaming,
+                      const std::vector<Index>& origins) const;
 
   int velocities_;
   Index stride_ = 0;

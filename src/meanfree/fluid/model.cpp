@@ -69,12 +69,15 @@ StepChoice choose_step(const Settings& settings, const FlowEstimate& estimate) {
 
 void choose_method(const Settings& settings, const FlowEstimate& estimate, Model& model) {
   const double reynolds = model.cell_reynolds;
-  model.collision = settings.collision.value_or(reynolds <= cell_reynolds::for_trt ? Collision::trt : Collision::cumulant);
+  model.collision =
+      settings.collision.value_or(reynolds <= cell_reynolds::for_trt ? Collision::trt : Collision::cumulant);
   const bool is_cumulant = model.collision == Collision::cumulant;
   const int in_3d = is_cumulant && reynolds > cell_reynolds::for_d3q19 ? D3Q27::size : D3Q19::size;
   model.velocities = settings.velocities.value_or(settings.grid.dimensions == 2 ? D2Q9::size : in_3d);
-  const double laminar = std::isfinite(estimate.gap()) ? cell_reynolds::laminar_with_walls : cell_reynolds::laminar_without_walls;
-  model.terms = {.force = !is_zero(settings.acceleration.formula), .eddies = settings.eddies.value_or(reynolds > laminar)};
+  const double laminar =
+      std::isfinite(estimate.gap()) ? cell_reynolds::laminar_with_walls : cell_reynolds::laminar_without_walls;
+  model.terms = {.force = !is_zero(settings.acceleration.formula),
+                 .eddies = settings.eddies.value_or(reynolds > laminar)};
   model.central_walls = model.collision == Collision::trt && reynolds <= cell_reynolds::for_central_walls;
 }
 
@@ -87,12 +90,13 @@ Relaxation<double> choose_relaxation(const Settings& settings, const Model& mode
 
   // The expected momentum becomes about 64: far from both ends of the range of 16-bit numbers.
   const double lattice_speed = model.speed.value / model.velocity_unit;
-  const double density = lattice_speed > 0 ? std::exp2(std::clamp(std::round(std::log2(64 / lattice_speed)), 8.0, 60.0)) : 1024;
+  const double density =
+      lattice_speed > 0 ? std::exp2(std::clamp(std::round(std::log2(64 / lattice_speed)), 8.0, 60.0)) : 1024;
   const bool is_bgk = model.collision == Collision::bgk;
   return {.density = density,
           .inverse_density = 1 / density,
-.next_density = density,
-.gain = 1,
+          .next_density = density,
+          .gain = 1,
           .time = 0.5 + excess_time,
           .rate = rate,
           .odd_rate = is_bgk ? rate : odd_rate,
@@ -103,7 +107,8 @@ Relaxation<double> choose_relaxation(const Settings& settings, const Model& mode
 /// An outlet that absorbs sound also resists changes of the flow through it. That is harmless where inlets set
 /// the flow, but wrong where pressure or a force does, and needless where friction damps sound sooner.
 bool should_absorb(const Settings& settings, const FlowEstimate& estimate, const Model& model, int face) {
-  const bool is_driven = estimate.pressure_drives(model.clock.time(model.clock.steps)) || !is_zero(settings.acceleration.formula);
+  const bool is_driven =
+      estimate.pressure_drives(model.clock.time(model.clock.steps)) || !is_zero(settings.acceleration.formula);
   const bool has_choice_of_way = std::ranges::count(settings.faces, FaceKind::outlet, &Face::kind) > 1;
   const double damping_rate = 6 * settings.viscosity / (estimate.gap() * estimate.gap());
   const double crossing_time = settings.grid.box().size()[axis_of(face)] / (sound_speed * model.velocity_unit);
@@ -130,7 +135,8 @@ Model choose_model(const Settings& settings, const MaterialMap& map) {
   }
   for (int face = 0; face < std::ssize(settings.faces); ++face) {
     const Face& given = settings.faces[face];
-    model.absorbs[face] = given.kind == FaceKind::outlet && given.absorb.value_or(should_absorb(settings, estimate, model, face));
+    model.absorbs[face] =
+        given.kind == FaceKind::outlet && given.absorb.value_or(should_absorb(settings, estimate, model, face));
   }
   return model;
 }

@@ -11,7 +11,7 @@ struct Model {
   Collision collision = Collision::trt;
   Terms terms;
   Relaxation<double> relaxation{};  ///< At a constant density.
-  bool central_walls = false;  ///< Which `Interpolation` the walls use.
+  bool central_walls = false;       ///< Which `Interpolation` the walls use.
   std::array<bool, 6> absorbs{};
 
   Clock clock;

@@ -65,7 +65,8 @@ Problem::Problem(const Value& root)
 
 double Problem::memory_bytes() const {
   const std::size_t real = std::max(bytes_of(settings.precision), 4);
-  std::size_t bytes = layout.size() * bytes_of(settings.precision) + layout.bytes() + map.bytes() + 48 * settings.grid.rows();
+  std::size_t bytes =
+      layout.size() * bytes_of(settings.precision) + layout.bytes() + map.bytes() + 48 * settings.grid.rows();
   bytes += walls.links.size() * (sizeof(WallLinks::Link) + 2 * real) + walls.patches.bytes();
   bytes += faces.pushes.bytes() + faces.outlet_links.bytes() + faces.outlet_cells.bytes();
   bytes += faces.outlet_cells.size() * (sizeof(Point) + real * (2 * model.velocities + 2));

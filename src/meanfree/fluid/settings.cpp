@@ -37,7 +37,8 @@ Face read_face(const Value& value, int dimensions) {
   }
 
   Face face{value.variant("kind", kinds, {}, {}).kind};
-  if (face.kind == FaceKind::inlet || value.find("velocity")) face.velocity = read_vector(value["velocity"], dimensions);
+  if (face.kind == FaceKind::inlet || value.find("velocity"))
+    face.velocity = read_vector(value["velocity"], dimensions);
   if (face.kind == FaceKind::wall && !is_zero(face.velocity.formula)) face.kind = FaceKind::moving_wall;
   if (const auto pressure = value.find("pressure")) face.pressure = read_scalar(*pressure, dimensions);
   if (const auto absorb = value.find("absorb")) face.absorb = absorb->boolean();
@@ -46,7 +47,8 @@ Face read_face(const Value& value, int dimensions) {
 
 }  // namespace
 
-Settings::Settings(const Value& root) : grid(read_grid(root["domain"])), time(root["time"]), domain_place(root["domain"]["cells"].origin()) {
+Settings::Settings(const Value& root)
+    : grid(read_grid(root["domain"])), time(root["time"]), domain_place(root["domain"]["cells"].origin()) {
   read_fluid(root["fluid"]);
   read_boundary(root["boundary"]);
   if (const auto initial = root.find("initial")) {
@@ -57,15 +59,16 @@ Settings::Settings(const Value& root) : grid(read_grid(root["domain"])), time(ro
 }
 
 void Settings::read_fluid(const Value& table) {
-  table.allow({"viscosity", "density", "lattice", "collision", "turbulence", "smagorinsky_constant", "acceleration", "speed",
-               "mach", "precision", "walls"});
+  table.allow({"viscosity", "density", "lattice", "collision", "turbulence", "smagorinsky_constant", "acceleration",
+               "speed", "mach", "precision", "walls"});
   viscosity = table["viscosity"].positive();
   density = table["density"].positive();
   if (const auto given = table.find("acceleration")) acceleration = read_vector(*given, grid.dimensions);
   if (const auto given = table.find("lattice")) {
     velocities = std::array{9, 19, 27}[given->choice({"D2Q9", "D3Q19", "D3Q27"})];
     if ((velocities == 9) != (grid.dimensions == 2)) {
-      given->fail(grid.dimensions == 2 ? "the domain has 2 dimensions; give D2Q9" : "the domain has 3 dimensions; give D3Q19 or D3Q27");
+      given->fail(grid.dimensions == 2 ? "the domain has 2 dimensions; give D2Q9"
+                                       : "the domain has 3 dimensions; give D3Q19 or D3Q27");
     }
   }
   if (const auto given = table.find("collision")) collision = static_cast<Collision>(given->choice(collision_names));
@@ -79,7 +82,8 @@ void Settings::read_fluid(const Value& table) {
   if (const auto given = table.find("speed")) speed = given->positive();
   if (const auto given = table.find("mach")) {
     mach = given->positive();
-    if (mach > largest_mach) given->fail(fmt::format("is {:g}; the lattice holds only slow flow, so give {} or less", mach, largest_mach));
+    if (mach > largest_mach)
+      given->fail(fmt::format("is {:g}; the lattice holds only slow flow, so give {} or less", mach, largest_mach));
   }
 }
 
@@ -92,7 +96,8 @@ void Settings::read_boundary(const Value& table) {
     if (faces[face].kind != FaceKind::periodic) continue;
     grid.periodic[axis_of(face)] = true;
     if (faces[face ^ 1].kind != FaceKind::periodic) {
-      entries[face ^ 1].fail(fmt::format("{} is periodic but {} is not; make both periodic, or neither", face_name(face), face_name(face ^ 1)));
+      entries[face ^ 1].fail(fmt::format("{} is periodic but {} is not; make both periodic, or neither",
+                                         face_name(face), face_name(face ^ 1)));
     }
   }
 }

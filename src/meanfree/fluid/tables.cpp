@@ -26,9 +26,9 @@ class Totals : public TableOutput {
     const Survey sums = solver_.survey();
     const double unit = problem.model.velocity_unit;
     const double cell_mass = problem.settings.density * problem.settings.grid.cell_volume();
-    std::vector<double> row = {
-        cell_mass * (static_cast<double>(problem.map.fluid_cells()) + sums.excess),
-        0.5 * cell_mass * unit * unit * sums.speed_squared, unit * std::sqrt(sums.largest_speed_squared)};
+    std::vector<double> row = {cell_mass * (static_cast<double>(problem.map.fluid_cells()) + sums.excess),
+                               0.5 * cell_mass * unit * unit * sums.speed_squared,
+                               unit * std::sqrt(sums.largest_speed_squared)};
     append(row, (unit / static_cast<double>(solver_.cells())) * sums.velocity, axes_);
     return row;
   }
@@ -40,7 +40,10 @@ class Totals : public TableOutput {
 class Force : public TableOutput {
  public:
   Force(FluidSolver& solver, const Value& table)
-      : solver_(solver), grid_(solver.problem().settings.grid), force_axes_{0, grid_.dimensions}, torque_axes_{grid_.dimensions == 2 ? 2 : 0, 3} {
+      : solver_(solver),
+        grid_(solver.problem().settings.grid),
+        force_axes_{0, grid_.dimensions},
+        torque_axes_{grid_.dimensions == 2 ? 2 : 0, 3} {
     const Problem& problem = solver.problem();
     Words names;
     for (const Body& body : problem.map.bodies()) names.push_back(body.name);
@@ -55,7 +58,8 @@ class Force : public TableOutput {
       const Run& run = problem.layout.run(patch.run);
       for (Index i = patch.links.begin; patch.material == body_ + 1 && i < patch.links.end; ++i) {
         const WallLinks::Link& link = problem.walls.links[i];
-        const Point force = (-2 * weight(problem.model.velocities, link.q) * problem.model.excess_for(0)) * Point(link_offset(link.q));
+        const Point force =
+            (-2 * weight(problem.model.velocities, link.q) * problem.model.excess_for(0)) * Point(link_offset(link.q));
         resting_.force += force;
         resting_.moment += cross(Point(grid_.cell_at(run.x + link.x, run.row)), force);
       }
@@ -78,7 +82,8 @@ class Force : public TableOutput {
     const Load& load = solver_.loads(step)[body_];
     const double unit = 3 * solver_.problem().model.pressure_unit * grid_.cell_volume() / grid_.spacing;
     const Point force = unit * (load.force + resting_.force);
-    const Point torque = (unit * grid_.spacing) * (load.moment + resting_.moment) + cross(grid_.center({}) - about_, force);
+    const Point torque =
+        (unit * grid_.spacing) * (load.moment + resting_.moment) + cross(grid_.center({}) - about_, force);
     std::vector<double> row;
     append(row, force, force_axes_);
     append(row, torque, torque_axes_);

@@ -91,7 +91,8 @@ WallLinks::WallLinks(const Settings& settings, const Model& model, const Materia
     for (int q = 1; q < model.velocities; ++q) {
       const std::optional<WallHit>& hit = hits[q];
       if (!hit) continue;
-      found.push_back({run, hit->material,
+      found.push_back({run,
+                       hit->material,
                        {static_cast<std::int32_t>(cell[0] - layout.run(run).x), q,
                         choose_weights(settings, model, hit->fraction, !hits[opposite(q)])}});
     }

@@ -27,7 +27,8 @@ Cell to_fixed(const Point& position, const Grid& grid) {
 /// with s along the first axis of the offset.
 class Shadow {
  public:
-  explicit Shadow(const std::array<Cell, 3>& corners) : corners_(corners), area_(side(2, corners[2][0], corners[2][1])) {
+  explicit Shadow(const std::array<Cell, 3>& corners)
+      : corners_(corners), area_(side(2, corners[2][0], corners[2][1])) {
     if (area_ < 0) std::swap(corners_[0], corners_[1]);
   }
 

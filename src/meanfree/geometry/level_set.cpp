@@ -18,7 +18,7 @@ struct Segment {
   Point to;
   double from_level = 0;
   double to_level = 0;
-  double low = 0;   ///< The search has narrowed to the fractions from `low` to `high`.
+  double low = 0;  ///< The search has narrowed to the fractions from `low` to `high`.
   double high = 1;
   bool hit = false;
 };

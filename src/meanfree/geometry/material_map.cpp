@@ -15,8 +15,8 @@ namespace {
   const Box bounds = body.shape->bounds();
   const bool has_bounds = std::ranges::any_of(bounds.lower, [](double v) { return std::isfinite(v); });
   const bool off_plane = grid.dimensions == 2 && (bounds.lower[2] > 0 || bounds.upper[2] < 0);
-  throw InputError(fmt::format("{}: body '{}' {}. {}The domain spans {}, in cells of {:.4g} m. {}", body.place, body.name,
-                               problem, has_bounds ? fmt::format("It spans {}. ", describe(bounds)) : "",
+  throw InputError(fmt::format("{}: body '{}' {}. {}The domain spans {}, in cells of {:.4g} m. {}", body.place,
+                               body.name, problem, has_bounds ? fmt::format("It spans {}. ", describe(bounds)) : "",
                                describe(grid.box()), grid.spacing,
                                off_plane ? "A 2D case takes its section at z = 0: translate it along z." : mend));
 }
@@ -70,7 +70,8 @@ void MaterialMap::overlay(std::vector<Span> spans) {
       visible.insert(visible.end(), begin, end);
     } else {
       std::ranges::fill(painted, 0);
-      for (auto span = end; span-- != begin;) std::fill_n(painted.begin() + span->x.begin, span->x.size(), span->material);
+      for (auto span = end; span-- != begin;)
+        std::fill_n(painted.begin() + span->x.begin, span->x.size(), span->material);
       for (Index x = 0; x < grid_.cells[0]; ++x) {
         if (painted[x] != 0) append_span(visible, begin->row, {x, x + 1}, painted[x]);
       }

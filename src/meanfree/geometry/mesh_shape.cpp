@@ -8,8 +8,9 @@ namespace meanfree {
 namespace {
 
 void sort_by_link(std::vector<Crossing>& crossings) {
-  std::ranges::sort(crossings, {},
-                    [](const Crossing& c) { return std::tuple(c.cell[2], c.cell[1], c.cell[0], c.fraction, c.entering); });
+  std::ranges::sort(crossings, {}, [](const Crossing& c) {
+    return std::tuple(c.cell[2], c.cell[1], c.cell[0], c.fraction, c.entering);
+  });
 }
 
 RowLists<Crossing> crossings_by_row(std::span<const Triangle> triangles, const Grid& grid) {
@@ -27,7 +28,8 @@ bool only_grazes(std::span<const Crossing> on_link) {
 
 void add_cuts(std::span<const Triangle> triangles, const Grid& grid, const Cell& offset, std::vector<Cut>& cuts) {
   std::vector<Crossing> crossings = find_crossings(triangles, grid, offset);
-  std::erase_if(crossings, [&](const Crossing& c) { return !grid.contains(c.cell) && !grid.contains(c.cell + offset); });
+  std::erase_if(crossings,
+                [&](const Crossing& c) { return !grid.contains(c.cell) && !grid.contains(c.cell + offset); });
   sort_by_link(crossings);
   const auto add = [&](const Cell& cell, const Cell& way, float fraction) {
     if (!grid.contains(cell)) return;
@@ -105,7 +107,9 @@ void MeshShape::mark_leaky_inside(const Grid& grid, Index row, Range x, std::vec
   if (x.empty()) return;
   // A container's inside reaches a little way out of its openings, so that a tube is open right up to its ends.
   const double threshold = invert_ ? 0.35 : 0.5;
-  const auto winding = [&](Index i) { return std::abs(leaky_.winding_number(position_tested(grid, grid.cell_at(i, row)))); };
+  const auto winding = [&](Index i) {
+    return std::abs(leaky_.winding_number(position_tested(grid, grid.cell_at(i, row))));
+  };
   const auto mark = [&](const auto& self, Index first, double at_first, Index last, double at_last) -> void {
     const bool clearly_in = std::min(at_first, at_last) > 0.85;
     const bool clearly_out = std::max(at_first, at_last) < 0.1;

@@ -12,7 +12,9 @@ namespace meanfree {
 /// The ways from a cell to its 26 neighbours are numbered 0 to 26, with 13 for staying put.
 constexpr int direction_count = 27;
 constexpr Cell offset_of(int direction) { return {direction % 3 - 1, direction / 3 % 3 - 1, direction / 9 - 1}; }
-constexpr int direction_of(const Cell& offset) { return static_cast<int>(13 + offset[0] + 3 * offset[1] + 9 * offset[2]); }
+constexpr int direction_of(const Cell& offset) {
+  return static_cast<int>(13 + offset[0] + 3 * offset[1] + 9 * offset[2]);
+}
 constexpr bool is_link(int direction, int dimensions) {
   return direction != 13 && (dimensions == 3 || offset_of(direction)[2] == 0);
 }
@@ -42,8 +44,8 @@ struct Footprint {
 /// Appends the cells `x` of `row`, joining them to the last span if they go on from it.
 inline void append_span(std::vector<Span>& spans, Index row, Range x, int material = 0) {
   if (x.empty()) return;
-  const bool joins = !spans.empty() && spans.back().row == row && spans.back().x.end == x.begin &&
-                     spans.back().material == material;
+  const bool joins =
+      !spans.empty() && spans.back().row == row && spans.back().x.end == x.begin && spans.back().material == material;
   if (joins) {
     spans.back().x.end = x.end;
   } else {

@@ -27,9 +27,9 @@ std::optional<Stencil> interpolate(const MaterialMap& map, const Point& index) {
   for_each_cell(corners, [&](const Cell& corner) {
     const std::optional<Cell> cell = grid.wrapped(corner);
     open = open && cell && map.material(*cell) == 0 && std::ranges::none_of(map.cuts(*cell), [&](const Cut& cut) {
-      const Cell end = corner + offset_of(cut.direction);
-      return corners[0].contains(end[0]) && corners[1].contains(end[1]) && corners[2].contains(end[2]);
-    });
+             const Cell end = corner + offset_of(cut.direction);
+             return corners[0].contains(end[0]) && corners[1].contains(end[1]) && corners[2].contains(end[2]);
+           });
     double weight = 1;
     for (int a = 0; a < 3; ++a) {
       if (corners[a].size() == 2) weight *= 1 - std::abs(index[a] - static_cast<double>(corner[a]));

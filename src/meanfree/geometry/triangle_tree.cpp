@@ -45,7 +45,8 @@ void TriangleTree::build(Range triangles) {
   }
   node.center = total_area > 0 ? node.center / total_area : node.box.lower;
   for (int a = 0; a < 3; ++a) {
-    node.radius_squared += std::pow(std::max(node.center[a] - node.box.lower[a], node.box.upper[a] - node.center[a]), 2);
+    node.radius_squared +=
+        std::pow(std::max(node.center[a] - node.box.lower[a], node.box.upper[a] - node.center[a]), 2);
   }
   const bool is_leaf = own.size() <= 4;
   if (is_leaf) node.triangles = triangles;

@@ -78,7 +78,9 @@ struct Grid {
     const Point to = index_of(region.upper);
     CellBox box;
     for (int a = 0; a < 3; ++a) {
-      const auto clamped = [&](double i) { return static_cast<Index>(std::clamp(i, 0.0, static_cast<double>(cells[a]))); };
+      const auto clamped = [&](double i) {
+        return static_cast<Index>(std::clamp(i, 0.0, static_cast<double>(cells[a])));
+      };
       box[a] = {clamped(std::ceil(from[a])), clamped(std::floor(to[a]) + 1)};
     }
     return box;

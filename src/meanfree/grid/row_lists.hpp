@@ -25,7 +25,8 @@ class RowLists {
   }
 
   /// For items that know their `row`.
-  RowLists(Index rows, std::vector<T> items) : RowLists(rows, std::move(items), [](const T& item) { return item.row; }) {}
+  RowLists(Index rows, std::vector<T> items)
+      : RowLists(rows, std::move(items), [](const T& item) { return item.row; }) {}
 
   /// Where the row's items are in `all()`.
   Range range(Index row) const { return starts_.empty() ? Range{} : Range{starts_[row], starts_[row + 1]}; }

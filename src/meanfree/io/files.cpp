@@ -21,7 +21,8 @@ std::string read_file(const Path& path, std::size_t most_bytes) {
   if (error) throw InputError(fmt::format("{}: cannot be read: {}; check the path", path.string(), error.message()));
   if (size > most_bytes) {
     throw InputError(fmt::format("{}: has {}, and the limit for such a file is {}", path.string(),
-                                 format_bytes(static_cast<double>(size)), format_bytes(static_cast<double>(most_bytes))));
+                                 format_bytes(static_cast<double>(size)),
+                                 format_bytes(static_cast<double>(most_bytes))));
   }
   std::string bytes(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
@@ -42,7 +43,9 @@ void OutputFile::flush() {
   if (std::fflush(file_.get()) != 0) fail();
 }
 
-void OutputFile::fail() const { throw RunError(fmt::format("{}: cannot be written: {}", path_.string(), last_error())); }
+void OutputFile::fail() const {
+  throw RunError(fmt::format("{}: cannot be written: {}", path_.string(), last_error()));
+}
 
 void write_file(const Path& path, std::string_view bytes) {
   OutputFile file(path);

@@ -57,7 +57,8 @@ struct Rectangle {
 
 class Canvas {
  public:
-  Canvas(double width, double height) : surface_(make_surface(width, height)), pen_(cairo_create(surface_.get()), cairo_destroy) {
+  Canvas(double width, double height)
+      : surface_(make_surface(width, height)), pen_(cairo_create(surface_.get()), cairo_destroy) {
     cairo_set_source_rgb(pen(), 1, 1, 1);
     cairo_paint(pen());
     cairo_set_source_rgb(pen(), 0.1, 0.1, 0.1);
@@ -91,7 +92,8 @@ class Canvas {
     unsigned char* pixels = cairo_image_surface_get_data(surface_.get());
     const Index stride = cairo_image_surface_get_stride(surface_.get());
     for (int j = 0; j < area.height; ++j) {
-      auto* row = reinterpret_cast<std::uint32_t*>(pixels + std::lround(area.top + j) * stride) + std::lround(area.left);
+      auto* row =
+          reinterpret_cast<std::uint32_t*>(pixels + std::lround(area.top + j) * stride) + std::lround(area.left);
       for (int i = 0; i < area.width; ++i) row[i] = colour_at((i + 0.5) / area.width, 1 - (j + 0.5) / area.height);
     }
     cairo_surface_mark_dirty(surface_.get());
@@ -150,10 +152,11 @@ void write_png(const FieldPicture& picture, const Path& path) {
     canvas.line(plot.left - 1, plot.bottom() - 1 - share * (plot.height - 1), -5, 0);
     canvas.text(label, plot.left - 9, plot.bottom() - share * plot.height, 1);
   });
-  for_each_tick(picture.lowest, picture.highest, std::max(bar.height / 36, 7.0), [&](double share, const std::string& label) {
-    canvas.line(bar.right(), bar.bottom() - 1 - share * (bar.height - 1), 5, 0);
-    canvas.text(label, bar.right() + 9, bar.bottom() - share * bar.height, 0);
-  });
+  for_each_tick(picture.lowest, picture.highest, std::max(bar.height / 36, 7.0),
+                [&](double share, const std::string& label) {
+                  canvas.line(bar.right(), bar.bottom() - 1 - share * (bar.height - 1), 5, 0);
+                  canvas.text(label, bar.right() + 9, bar.bottom() - share * bar.height, 0);
+                });
   canvas.text(across.label, plot.left + plot.width / 2, plot.bottom() + 42, 0.5);
   canvas.text(up.label, 16, plot.top + plot.height / 2, 0.5, true);
   canvas.text(picture.value_label, bar.right() + 100, bar.top + bar.height / 2, 0.5, true);

@@ -27,14 +27,15 @@ T read_at(std::string_view bytes, std::size_t offset) {
 }
 
 std::vector<Triangle> parse_binary(std::string_view bytes, const std::string& name) {
-  if (bytes.size() < header_bytes) throw InputError(fmt::format("{}: is cut short inside its header; export it again", name));
+  if (bytes.size() < header_bytes)
+    throw InputError(fmt::format("{}: is cut short inside its header; export it again", name));
   const std::size_t count = read_at<std::uint32_t>(bytes, header_bytes - 4);
   const std::size_t present = (bytes.size() - header_bytes) / triangle_bytes;
-  const bool holds_more = present > count &&
-                          bytes.find_first_not_of(padding, header_bytes + count * triangle_bytes) != std::string_view::npos;
+  const bool holds_more = present > count && bytes.find_first_not_of(padding, header_bytes + count * triangle_bytes) !=
+                                                 std::string_view::npos;
   if (present < count || holds_more) {
-    throw InputError(fmt::format("{}: its header announces {} triangles, but it holds {}. It is {}; export it again", name,
-                                 count, present, holds_more ? "damaged" : "cut short or no STL file"));
+    throw InputError(fmt::format("{}: its header announces {} triangles, but it holds {}. It is {}; export it again",
+                                 name, count, present, holds_more ? "damaged" : "cut short or no STL file"));
   }
   std::vector<Triangle> triangles(count);
   for (std::size_t t = 0; t < count; ++t) {
@@ -57,7 +58,9 @@ class TextParser {
       expect("solid");
       skip_name();
       while (!is("endsolid") && !is("end")) triangles.push_back(facet());
+      const bool in_two_words = is("end");
       advance();
+      if (in_two_words) expect("solid");
       skip_name();
     }
     return triangles;
@@ -82,7 +85,8 @@ class TextParser {
 
   /// A name is the rest of the line, unless the whole file is on one.
   void skip_name() {
-    while (!word_.empty() && !starts_line_ && !(is("facet") && TextParser(text_.substr(end_), name_).is("normal"))) advance();
+    while (!word_.empty() && !starts_line_ && !(is("facet") && TextParser(text_.substr(end_), name_).is("normal")))
+      advance();
   }
 
   double number() {
@@ -90,7 +94,8 @@ class TextParser {
     double value = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (error != std::errc() || end != digits.data() + digits.size() || !std::isfinite(value)) {
-      fail(word_.find(',') == std::string_view::npos ? "a finite number" : "a number with a decimal point and no comma");
+      fail(word_.find(',') == std::string_view::npos ? "a finite number"
+                                                     : "a number with a decimal point and no comma");
     }
     advance();
     return value;
@@ -124,7 +129,8 @@ class TextParser {
     }
     std::string found(word_.substr(0, 30));
     std::ranges::replace_if(found, [](unsigned char letter) { return letter > '~'; }, '?');
-    throw InputError(fmt::format("{}:{}: expected {} but found '{}'; export the mesh as STL again", name_, line_, wanted, found));
+    throw InputError(
+        fmt::format("{}:{}: expected {} but found '{}'; export the mesh as STL again", name_, line_, wanted, found));
   }
 
   std::string_view text_;

@@ -47,8 +47,9 @@ SharedShape read_cylinder(const ShapeRequest& request) {
     if (!std::isnormal(norm(axis))) given.fail("has no direction; give a letter or a vector that is not zero");
   }
   const auto length = table.find("length");
-  return std::make_shared<LevelSet>(make_cylinder(table["center"].point(request.dimensions), table["radius"].positive(), axis,
-                                                  length ? std::optional(length->positive()) : std::nullopt, request.invert));
+  return std::make_shared<LevelSet>(make_cylinder(table["center"].point(request.dimensions), table["radius"].positive(),
+                                                  axis, length ? std::optional(length->positive()) : std::nullopt,
+                                                  request.invert));
 }
 
 SharedShape read_formula(const ShapeRequest& request) {
@@ -99,7 +100,8 @@ SharedShape read_mesh(const ShapeRequest& request) {
 
   std::optional<bool> sheet;
   if (const auto given = request.table.find("sheet")) sheet = given->boolean();
-  if (request.invert && sheet == true) request.table["sheet"].fail("a sheet has no inside to invert; remove one of the two");
+  if (request.invert && sheet == true)
+    request.table["sheet"].fail("a sheet has no inside to invert; remove one of the two");
   if (request.invert) sheet = false;
   const MeshParts parts = sort_mesh(triangles, sheet);
   const bool has_inside = !parts.closed.empty() || !parts.leaky.empty();
@@ -112,7 +114,8 @@ SharedShape read_mesh(const ShapeRequest& request) {
   request.note += parts.open_edges == 0 ? "closed" : fmt::format("{} open edges", parts.open_edges);
   if (!parts.leaky.empty() && !request.invert) request.note += ", filled (sheet = true would leave it hollow)";
   if (!parts.sheets.empty()) {
-    request.note += has_inside ? fmt::format(", {} triangles taken as a sheet", parts.sheets.size()) : ", taken as a sheet";
+    request.note +=
+        has_inside ? fmt::format(", {} triangles taken as a sheet", parts.sheets.size()) : ", taken as a sheet";
   }
   return std::make_shared<MeshShape>(parts, request.invert);
 }
@@ -124,12 +127,11 @@ struct ShapeKind {
 };
 
 Body read_body(const Value& table, int dimensions, std::size_t number) {
-  static const std::vector<ShapeKind> kinds = {
-      {"sphere", {"center", "radius"}, read_sphere},
-      {"box", {"lower", "size"}, read_box},
-      {"cylinder", {"center", "radius", "axis", "length"}, read_cylinder},
-      {"stl", {"file", "scale", "rotate", "translate", "sheet"}, read_mesh},
-      {"formula", {"inside"}, read_formula}};
+  static const std::vector<ShapeKind> kinds = {{"sphere", {"center", "radius"}, read_sphere},
+                                               {"box", {"lower", "size"}, read_box},
+                                               {"cylinder", {"center", "radius", "axis", "length"}, read_cylinder},
+                                               {"stl", {"file", "scale", "rotate", "translate", "sheet"}, read_mesh},
+                                               {"formula", {"inside"}, read_formula}};
   const ShapeKind& kind = table.variant("shape", kinds, {"name", "invert"}, {"voxels", "surface_velocity"});
 
   const auto name = table.find("name");

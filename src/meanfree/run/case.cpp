@@ -16,11 +16,20 @@ constexpr std::size_t deepest_constants = 100;
 
 /// CODATA 2022.
 const std::map<std::string, Formula>& built_in_constants() {
-  static const std::map<std::string, Formula> constants = {
-      {"pi", std::numbers::pi}, {"c", 299792458.0},         {"q_e", 1.602176634e-19},  {"m_e", 9.1093837139e-31},
-      {"m_p", 1.67262192595e-27}, {"eps0", 8.8541878188e-12}, {"mu0", 1.25663706127e-6}, {"k_B", 1.380649e-23},
-      {"mm", 1e-3},             {"um", 1e-6},               {"nm", 1e-9},              {"ps", 1e-12},
-      {"fs", 1e-15},            {"eV", 1.602176634e-19}};
+  static const std::map<std::string, Formula> constants = {{"pi", std::numbers::pi},
+                                                           {"c", 299792458.0},
+                                                           {"q_e", 1.602176634e-19},
+                                                           {"m_e", 9.1093837139e-31},
+                                                           {"m_p", 1.67262192595e-27},
+                                                           {"eps0", 8.8541878188e-12},
+                                                           {"mu0", 1.25663706127e-6},
+                                                           {"k_B", 1.380649e-23},
+                                                           {"mm", 1e-3},
+                                                           {"um", 1e-6},
+                                                           {"nm", 1e-9},
+                                                           {"ps", 1e-12},
+                                                           {"fs", 1e-15},
+                                                           {"eV", 1.602176634e-19}};
   return constants;
 }
 
@@ -37,9 +46,7 @@ bool contains(const Words& words, const std::string& word) { return std::ranges:
 Value::Value(const Case& owner, const Setting& setting, std::string key)
     : case_(&owner), setting_(&setting), key_(std::move(key)) {}
 
-void Value::fail(std::string_view problem) const {
-  throw PlacedError(fmt::format("{}: {}", origin(), problem));
-}
+void Value::fail(std::string_view problem) const { throw PlacedError(fmt::format("{}: {}", origin(), problem)); }
 
 void Value::expect(Setting::Kind kind, std::string_view wanted) const {
   constexpr std::array kinds = {"a number", "text", "true or false", "a list", "a table"};
@@ -103,7 +110,8 @@ Formula Value::formula(Variables allowed) const {
   if (!is(Setting::Kind::number)) {
     expect(Setting::Kind::text, "a number or a \"formula\"");
     try {
-      formula = Formula::parse(text(), [&](const std::string& name) -> const Formula& { return case_->constant(name); });
+      formula =
+          Formula::parse(text(), [&](const std::string& name) -> const Formula& { return case_->constant(name); });
     } catch (const PlacedError&) {
       throw;
     } catch (const InputError& error) {
@@ -111,7 +119,8 @@ Formula Value::formula(Variables allowed) const {
     }
   }
   if (const Variables excess = formula.uses() & ~allowed; excess != 0) {
-    fail(fmt::format("cannot vary with {} here; remove that from \"{:.200}\"", "xyzt"[std::countr_zero(excess)], text()));
+    fail(fmt::format("cannot vary with {} here; remove that from \"{:.200}\"", "xyzt"[std::countr_zero(excess)],
+                     text()));
   }
   if (formula.uses() == 0 && !std::isfinite(formula())) fail(fmt::format("is {}; give a finite number", formula()));
   return formula;
@@ -163,7 +172,8 @@ std::size_t Value::choice(const Words& words, const Words& unavailable) const {
   const auto found = std::ranges::find(words, typed, lower_case);
   if (found != words.end()) return found - words.begin();
   if (contains(unavailable, typed)) fail(fmt::format("this version has no '{}'; give {}", typed, alternatives(words)));
-  fail(fmt::format("'{}' is unknown; the nearest is '{}' (give {})", text(), nearest_word(typed, words), alternatives(words)));
+  fail(fmt::format("'{}' is unknown; the nearest is '{}' (give {})", text(), nearest_word(typed, words),
+                   alternatives(words)));
 }
 
 Path Value::path() const { return case_->folder_ / text(); }
@@ -199,11 +209,12 @@ const Formula& Case::constant(const std::string& name) const {
     Words names;
     for (const Value& entry : table ? table->entries() : std::vector<Value>()) names.push_back(entry.name());
     for (const auto& entry : built_in_constants()) names.push_back(entry.first);
-    throw InputError(
-        fmt::format("'{}' is not defined; the nearest is '{}', or add it to [constants]", name, nearest_word(name, names)));
+    throw InputError(fmt::format("'{}' is not defined; the nearest is '{}', or add it to [constants]", name,
+                                 nearest_word(name, names)));
   }
   if (contains(resolving_, name)) {
-    definition->fail(fmt::format("depends on itself ({} -> {}); give one of these a value", fmt::join(resolving_, " -> "), name));
+    definition->fail(
+        fmt::format("depends on itself ({} -> {}); give one of these a value", fmt::join(resolving_, " -> "), name));
   }
   if (resolving_.size() >= deepest_constants) {
     definition->fail(fmt::format("ends a chain of {} constants, which is the limit; shorten it", deepest_constants));
@@ -224,8 +235,9 @@ void Case::check_overrides_used() const {
   }
   for (const Setting& entry : constants.children) {
     if (!entry.added_by_override || used_.contains(entry.name)) continue;
-    (*table)[entry.name].fail(fmt::format("the case has no such constant{}",
-                                          in_file.empty() ? "" : "; the nearest is '" + nearest_word(entry.name, in_file) + "'"));
+    (*table)[entry.name].fail(
+        fmt::format("the case has no such constant{}",
+                    in_file.empty() ? "" : "; the nearest is '" + nearest_word(entry.name, in_file) + "'"));
   }
 }
 

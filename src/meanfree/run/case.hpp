@@ -54,7 +54,8 @@ class Value {
   /// For a table whose `key` names one of `kinds`, each with a `name` and its own `keys`: checks the table's keys
   /// against those and `common`, and returns the kind. `unavailable` names both kinds and keys.
   template <class Kind>
-  const Kind& variant(const std::string& key, const std::vector<Kind>& kinds, Words common, const Words& unavailable) const {
+  const Kind& variant(const std::string& key, const std::vector<Kind>& kinds, Words common,
+                      const Words& unavailable) const {
     common.push_back(key);
     const std::optional<Value> named = find(key);
     Words names;

@@ -38,23 +38,27 @@ Clock TimeSettings::clock(double longest_step) const {
   if (!end) return {steps.value_or(0), length};
   const double count = std::ceil(*end / length * (1 - rounding));
   if (!(count <= most_steps)) {
-    throw InputError(fmt::format("{}: time.end: takes {:.3g} steps of {:.3g} s, and the limit is {:.0e}; end sooner, or "
-                                 "check the case's units",
-                                 place, count, length, static_cast<double>(most_steps)));
+    throw InputError(
+        fmt::format("{}: time.end: takes {:.3g} steps of {:.3g} s, and the limit is {:.0e}; end sooner, or "
+                    "check the case's units",
+                    place, count, length, static_cast<double>(most_steps)));
   }
   return {static_cast<Index>(count), step || count == 0 ? length : *end / count};
 }
 
 Schedule::Schedule(const Value& output, const Clock& clock) : clock_(clock) {
   if (const auto every = output.find("every")) every_ = every->count(1);
-  if (const auto interval = output.find("interval")) steps_per_interval_ = std::max(interval->positive() / clock.step, 1.0);
+  if (const auto interval = output.find("interval"))
+    steps_per_interval_ = std::max(interval->positive() / clock.step, 1.0);
 }
 
 Index Schedule::next_after(Index step) const {
   Index next = clock_.steps;
   if (every_ > 0) next = std::min(next, round_up(step + 1, every_));
   if (steps_per_interval_ > 0) {
-    const auto first_step_at = [&](double multiple) { return std::ceil(multiple * steps_per_interval_ * (1 - rounding)); };
+    const auto first_step_at = [&](double multiple) {
+      return std::ceil(multiple * steps_per_interval_ * (1 - rounding));
+    };
     const auto now = static_cast<double>(step);
     double multiple = std::max(std::floor(now / steps_per_interval_), 1.0);
     while (first_step_at(multiple) <= now) ++multiple;

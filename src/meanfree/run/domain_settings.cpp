@@ -23,17 +23,20 @@ Grid read_grid(const Value& table) {
     spacings.push_back(sizes[a].positive() / static_cast<double>(grid.cells[a]));
   }
   if (const Point cells(grid.cells); cells[0] * cells[1] * cells[2] > most_cells) {
-    table["cells"].fail(fmt::format("makes {:.3g} cells; the limit is {:g}", cells[0] * cells[1] * cells[2], most_cells));
+    table["cells"].fail(
+        fmt::format("makes {:.3g} cells; the limit is {:g}", cells[0] * cells[1] * cells[2], most_cells));
   }
 
   grid.spacing = spacings[0];
-  if (grid.spacing < 1e-30 || grid.spacing > 1e30) table["size"].fail("makes cells outside 1e-30 to 1e30 m; give metres");
+  if (grid.spacing < 1e-30 || grid.spacing > 1e30)
+    table["size"].fail("makes cells outside 1e-30 to 1e30 m; give metres");
   if (std::ranges::max(spacings) > (1 + 1e-6) * std::ranges::min(spacings)) {
     std::vector<double> fitting;
     for (int a = 0; a < grid.dimensions; ++a) fitting.push_back(grid.spacing * static_cast<double>(grid.cells[a]));
-    table["cells"].fail(fmt::format("cells must be cubes, but measure {:.7g} m; make cells proportional to size, or set "
-                                    "size = [{:.10g}]",
-                                    fmt::join(spacings, " by "), fmt::join(fitting, ", ")));
+    table["cells"].fail(
+        fmt::format("cells must be cubes, but measure {:.7g} m; make cells proportional to size, or set "
+                    "size = [{:.10g}]",
+                    fmt::join(spacings, " by "), fmt::join(fitting, ", ")));
   }
   if (const auto lower = table.find("lower")) {
     grid.lower = lower->point(grid.dimensions);
@@ -56,8 +59,10 @@ std::vector<Value> read_faces(const Value& table, int dimensions) {
   std::vector<Value> faces;
   for (int face = 0; face < 2 * dimensions; ++face) {
     const Words choices = {face_name(face), axis_names[axis_of(face)], "all"};
-    const auto given = std::ranges::find_if(choices, [&](const std::string& key) { return table.find(key).has_value(); });
-    if (given == choices.end()) table.fail(fmt::format("face {} has no kind; set {}", face_name(face), alternatives(choices)));
+    const auto given =
+        std::ranges::find_if(choices, [&](const std::string& key) { return table.find(key).has_value(); });
+    if (given == choices.end())
+      table.fail(fmt::format("face {} has no kind; set {}", face_name(face), alternatives(choices)));
     faces.push_back(table[*given]);
   }
   return faces;

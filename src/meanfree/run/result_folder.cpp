@@ -32,9 +32,10 @@ void ResultFolder::refuse_results() const {
   std::error_code ignored;
   const auto taken = [&](const std::string& name) { return fs::exists(fs::symlink_status(path_ / name, ignored)); };
   if (const auto found = std::ranges::find_if(names_, taken); !overwrite_ && found != names_.end()) {
-    throw InputError(fmt::format("{}: already holds results ({}); choose another folder with --out, or replace them with "
-                                 "--overwrite",
-                                 path_.string(), *found));
+    throw InputError(
+        fmt::format("{}: already holds results ({}); choose another folder with --out, or replace them with "
+                    "--overwrite",
+                    path_.string(), *found));
   }
 }
 
@@ -44,7 +45,8 @@ void ResultFolder::open() {
     lock_ = ::open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     // Some cluster file systems have no locks. Only a lock that is held counts.
     if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw InputError(fmt::format("{}: another run is writing here; choose another folder with --out", path_.string()));
+      throw InputError(
+          fmt::format("{}: another run is writing here; choose another folder with --out", path_.string()));
     }
     refuse_results();
     remove_earlier_run();
@@ -64,7 +66,8 @@ void ResultFolder::remove_earlier_run() const {
     if (line.empty() || relative.is_absolute() || *relative.begin() == "..") continue;
     if (fs::is_regular_file(path_ / relative)) fs::remove(path_ / relative);
     const Path folder = path_ / relative.parent_path();
-    if (relative.has_parent_path() && fs::is_directory(fs::symlink_status(folder)) && fs::is_empty(folder)) fs::remove(folder);
+    if (relative.has_parent_path() && fs::is_directory(fs::symlink_status(folder)) && fs::is_empty(folder))
+      fs::remove(folder);
   }
 }
 

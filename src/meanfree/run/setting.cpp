@@ -17,7 +17,8 @@ using PlaceOf = std::function<std::string(const toml::source_region&)>;
 Setting convert(const toml::node& node, std::string name, const PlaceOf& place_of) {
   Setting setting{.name = std::move(name), .place = place_of(node.source())};
   if (const toml::table* table = node.as_table()) {
-    for (const auto& [key, child] : *table) setting.children.push_back(convert(child, std::string(key.str()), place_of));
+    for (const auto& [key, child] : *table)
+      setting.children.push_back(convert(child, std::string(key.str()), place_of));
   } else if (const toml::array* array = node.as_array()) {
     setting.kind = Setting::Kind::list;
     for (const toml::node& child : *array) {
@@ -33,7 +34,8 @@ Setting convert(const toml::node& node, std::string name, const PlaceOf& place_o
     setting.kind = Setting::Kind::text;
     setting.text = node.value_or("");
   } else {
-    throw InputError(fmt::format("{}: a case holds no dates or times of day; give a number, or quote it", setting.place));
+    throw InputError(
+        fmt::format("{}: a case holds no dates or times of day; give a number, or quote it", setting.place));
   }
   return setting;
 }
@@ -63,8 +65,9 @@ Setting parse_toml(std::string_view text, const std::string& name) {
     throw InputError(fmt::format("{}: is UTF-16 text; save it as UTF-8", name));
   }
   try {
-    Setting root = convert(toml::parse(text), "",
-                           [&](const toml::source_region& source) { return fmt::format("{}:{}", name, source.begin.line); });
+    Setting root = convert(toml::parse(text), "", [&](const toml::source_region& source) {
+      return fmt::format("{}:{}", name, source.begin.line);
+    });
     root.place = name;
     return root;
   } catch (const toml::parse_error& error) {

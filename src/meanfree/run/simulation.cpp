@@ -13,7 +13,9 @@ namespace {
 
 /// An output's name becomes a file's, so it must mean nothing else to any file system.
 bool is_plain_name(const std::string& name) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c >= 0x80 || std::strchr("_-+=., ", c) != nullptr; };
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c >= 0x80 || std::strchr("_-+=., ", c) != nullptr;
+  };
   return !name.empty() && name.size() <= 100 && name[0] != '.' && name.find('\0') == std::string::npos &&
          std::ranges::all_of(name, is_plain);
 }
@@ -37,7 +39,8 @@ void Simulation::add_output(const Value& table, const std::vector<OutputKind>& k
       table.variant("kind", kinds, {"name", "every", "interval"}, {"flux", "track", "histogram", "average_from"});
   const std::string name = table["name"].text();
   if (!is_plain_name(name)) {
-    table["name"].fail("names a file in the results; use up to 100 letters, digits, spaces and _ - + = . , with no dot first");
+    table["name"].fail(
+        "names a file in the results; use up to 100 letters, digits, spaces and _ - + = . , with no dot first");
   }
   const auto clashes = [&](const std::string& other) {
     return lower_case(other) == lower_case(name) || other + ".csv" == name || name + ".csv" == other;

@@ -10,8 +10,8 @@ namespace meanfree {
 struct RunOptions {
   Path folder;
   bool overwrite = false;
-  std::function<void()> on_start;          ///< Called when no InputError can come any more.
-  std::FILE* progress = nullptr;           ///< Where to show progress, if anywhere.
+  std::function<void()> on_start;           ///< Called when no InputError can come any more.
+  std::FILE* progress = nullptr;            ///< Where to show progress, if anywhere.
   const std::atomic<bool>* stop = nullptr;  ///< Once true, the run writes its outputs and ends.
 };
 

@@ -1,7 +1,6 @@
 #include "meanfree/run/summary.hpp"
 
 #include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "meanfree/device/cpu/machine.hpp"

@@ -21,7 +21,9 @@ struct Summary {
   std::uint64_t state_hash = 0;
 
   /// Millions of cell updates per second.
-  double rate() const { return loop_seconds > 0 ? 1e-6 * static_cast<double>(cells) * static_cast<double>(steps) / loop_seconds : 0; }
+  double rate() const {
+    return loop_seconds > 0 ? 1e-6 * static_cast<double>(cells) * static_cast<double>(steps) / loop_seconds : 0;
+  }
 };
 
 std::string to_json(const Summary& summary);

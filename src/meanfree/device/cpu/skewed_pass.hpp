@@ -44,8 +44,8 @@ class SkewedPass {
   struct Plan {
     Axis axis;
     Index size = 0;
-    Index parts = 1;      ///< Segments that can run side by side.
-    Index skew = 1;       ///< 0 on a short axis, which every step takes whole.
+    Index parts = 1;  ///< Segments that can run side by side.
+    Index skew = 1;   ///< 0 on a short axis, which every step takes whole.
     Index block = 1;  ///< Rows that take a step together.
   };
 

@@ -147,8 +147,10 @@ class CpuEngine final : public Engine {
     const Index patches = problem_.walls.patches.size();
     patch_loads_.resize(std::max<std::size_t>(patch_loads_.size(), std::ranges::distance(wanted) * patches));
     std::vector<Step> plan;
-    for (Index step = steps.begin; step < steps.end; ++step) plan.push_back({step, problem_.model.relaxation_at(step).as<Real>()});
-    for (Index slot = 0; const auto& entry : wanted) plan[entry.first - steps.begin].record = patch_loads_.data() + patches * slot++;
+    for (Index step = steps.begin; step < steps.end; ++step)
+      plan.push_back({step, problem_.model.relaxation_at(step).as<Real>()});
+    for (Index slot = 0; const auto& entry : wanted)
+      plan[entry.first - steps.begin].record = patch_loads_.data() + patches * slot++;
 
     const Index rows_per_layer = grid_.dimensions == 3 ? grid_.cells[1] : 1;
     schedule_.run(static_cast<int>(steps.size()), [&](int lag, Index layer, Range inner) {
@@ -198,7 +200,9 @@ class CpuEngine final : public Engine {
     problem_.map.for_each_fluid_span(row, [&](Range span) {
       const auto& moments = read_moments(row, span, step);
       for (Index x = 0; x < span.size(); x += Wide::lanes) {
-        const auto load = [&](int i) { return Wide::load(moments[i] + x).first(std::min(span.size() - x, Wide::lanes)); };
+        const auto load = [&](int i) {
+          return Wide::load(moments[i] + x).first(std::min(span.size() - x, Wide::lanes));
+        };
         const std::array u = {load(1), load(2), load(3)};
         excess = excess + load(0);
         velocity = scaled_sum(Wide(1), u, velocity);

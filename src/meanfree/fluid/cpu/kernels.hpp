@@ -26,11 +26,12 @@ struct Kernels {
   using Cumulants = std::array<const Real*, cumulant_count>;
 
   /// Streams and collides.
-  void (*update)(Stored* first, const Index* ports, Index length, const Relaxation<Real>& fluid, const RunForce<Real>& force);
+  void (*update)(Stored* first, const Index* ports, Index length, const Relaxation<Real>& fluid,
+                 const RunForce<Real>& force);
 
   /// From the populations that the last update wrote.
-  void (*read)(const Stored* first, const Index* ports, Index length, Real density,
-               const RunForce<Real>& force, const Moments& moments);
+  void (*read)(const Stored* first, const Index* ports, Index length, Real density, const RunForce<Real>& force,
+               const Moments& moments);
 
   /// Writes populations as an update would.
   void (*write)(Stored* first, const Index* ports, Index length, Real density, const Cumulants& cumulants);

@@ -54,7 +54,8 @@ struct LatticeKernels {
         u[a] = Wide::load(cumulants[1 + a] + x);
         for (int b = a; b < L::dimensions; ++b) s[a][b] = Wide::load(cumulants[stress_entry(a, b)] + x);
       }
-      store(from_cumulants<L>(Wide(density), Wide(density) * Wide::load(cumulants[0] + x), u, s), first + x, ports, length - x);
+      store(from_cumulants<L>(Wide(density), Wide(density) * Wide::load(cumulants[0] + x), u, s), first + x, ports,
+            length - x);
     }
   }
 
@@ -76,7 +77,8 @@ struct LatticeKernels {
 
   static Kernels<Stored> choose(const Model& model) {
     const bool is_cumulant = model.collision == Collision::cumulant;
-    return {is_cumulant ? choose_update<Cumulant>(model.terms) : choose_update<Trt>(model.terms), read, write, momentum, extend};
+    return {is_cumulant ? choose_update<Cumulant>(model.terms) : choose_update<Trt>(model.terms), read, write, momentum,
+            extend};
   }
 
  private:

@@ -29,13 +29,14 @@ class OpenFaces {
       const double length = static_cast<double>(problem.map.grid().cells[axis_of(outlet.face)]);
       const double width = std::pow(static_cast<double>(count), 1.0 / (problem.map.grid().dimensions - 1));
       const double short_time = std::max(crossing(std::min(width, 3.6 * length)), 4.0 * round_steps);
-      outlets_.push_back({.excess = {outlet.excess, problem.model.clock, 0},
-                          .face = outlet.face,
-                          .absorbs = problem.model.absorbs[outlet.face],
-                          .cell_memory = static_cast<Real>(1 / short_time),
-                          .face_memory = round_steps / std::max<double>(crossing(3.6 * length) - short_time, round_steps),
-                          .cell_means = std::vector<Real>(count),
-                          .beyond = std::vector<Real>(2 * count * velocities_)});
+      outlets_.push_back(
+          {.excess = {outlet.excess, problem.model.clock, 0},
+           .face = outlet.face,
+           .absorbs = problem.model.absorbs[outlet.face],
+           .cell_memory = static_cast<Real>(1 / short_time),
+           .face_memory = round_steps / std::max<double>(crossing(3.6 * length) - short_time, round_steps),
+           .cell_means = std::vector<Real>(count),
+           .beyond = std::vector<Real>(2 * count * velocities_)});
     }
     command({0, 1});
   }
@@ -58,7 +59,8 @@ class OpenFaces {
     for (const FaceLinks::Push& push : links_.pushes[run]) {
       Stored* bounced = first + push.x + ports[push.q];
       const Real* values = pushes_[push.formula].at(step) + push.first;
-      for (int i = 0; i < push.count; ++i) bounced[i] = static_cast<Stored>(fma(density, values[i], static_cast<Real>(bounced[i])));
+      for (int i = 0; i < push.count; ++i)
+        bounced[i] = static_cast<Stored>(fma(density, values[i], static_cast<Real>(bounced[i])));
     }
     for (const FaceLinks::OutletLink& link : links_.outlet_links[run]) {
       const Real value = outlets_[link.outlet].beyond[place(link.source, step - 1) + link.source_q];
@@ -71,7 +73,8 @@ class OpenFaces {
       Outlet& outlet = outlets_[cell.outlet];
       Real target = outlet.excess.at(step)[cell.number];
       if (outlet.absorbs) {
-        const Real outflow = static_cast<Real>(outward_sign(outlet.face)) * kernels_.momentum(first + cell.x, ports, axis_of(outlet.face)) / density -
+        const Real outflow = static_cast<Real>(outward_sign(outlet.face)) *
+                                 kernels_.momentum(first + cell.x, ports, axis_of(outlet.face)) / density -
                              commanded_[step - first_step_];
         Real& mean = outlet.cell_means[cell.number];
         if (step == 0) mean = outflow;

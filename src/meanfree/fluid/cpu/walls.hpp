@@ -44,7 +44,8 @@ class Walls {
     for (const WallLinks::Patch& patch : problem_.walls.patches[run]) {
       for (Index i = patch.links.begin; i < patch.links.end; ++i) {
         const WallLinks::Link& link = problem_.walls.links[i];
-        states_[i] = leave_for_wall<Real>(link.weights.back, first[link.x + ports[link.q]], first[link.x + ports[opposite_[link.q]]]);
+        states_[i] = leave_for_wall<Real>(link.weights.back, first[link.x + ports[link.q]],
+                                          first[link.x + ports[opposite_[link.q]]]);
       }
     }
   }

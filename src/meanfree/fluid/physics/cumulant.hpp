@@ -98,7 +98,8 @@ MEANFREE_INLINE Populations<L, Real> from_cumulants(Real density, Real excess, c
 /// all higher cumulants relax at rate 1, so they are never computed. A force shifts the distribution.
 struct Cumulant {
   template <class L, Terms With, class Real>
-  MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid, const Vector<L, Real>& acceleration) {
+  MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid,
+                                      const Vector<L, Real>& acceleration) {
     const Real excess = excess_density<L>(f);
     Vector<L, Real> u = scaled(fluid.inverse_density, momentum<L>(f));
     Tensor<L, Real> s = stress<L>(f, excess, u, fluid.inverse_density);

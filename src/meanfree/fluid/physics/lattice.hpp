@@ -12,7 +12,7 @@ inline constexpr double sound_speed = 0.57735026918962576;
 
 /// Component `axis` of velocity q. D2Q9 has the first 9 and D3Q19 the first 19. Opposites follow each other.
 constexpr int velocity(int q, int axis) {
-  constexpr int forward[][3] = {{0, 0, 0}, {1, 0, 0},  {0, 1, 0}, {1, 1, 0},  {1, -1, 0}, {0, 0, 1},  {1, 0, 1},
+  constexpr int forward[][3] = {{0, 0, 0},  {1, 0, 0}, {0, 1, 0},  {1, 1, 0}, {1, -1, 0}, {0, 0, 1},  {1, 0, 1},
                                 {1, 0, -1}, {0, 1, 1}, {0, 1, -1}, {1, 1, 1}, {1, 1, -1}, {1, -1, 1}, {1, -1, -1}};
   return (q % 2 == 1 ? 1 : -1) * forward[(q + 1) / 2][axis];
 }
@@ -21,7 +21,8 @@ constexpr int opposite(int q) { return q == 0 ? 0 : q % 2 == 1 ? q + 1 : q - 1; 
 
 /// The weight of velocity q in the set of `size`.
 constexpr double weight(int size, int q) {
-  constexpr double by_speed[][4] = {{4. / 9, 1. / 9, 1. / 36}, {1. / 3, 1. / 18, 1. / 36}, {8. / 27, 2. / 27, 1. / 54, 1. / 216}};
+  constexpr double by_speed[][4] = {
+      {4. / 9, 1. / 9, 1. / 36}, {1. / 3, 1. / 18, 1. / 36}, {8. / 27, 2. / 27, 1. / 54, 1. / 216}};
   int speed_squared = 0;
   for (int a = 0; a < 3; ++a) speed_squared += velocity(q, a) * velocity(q, a);
   return by_speed[size == 9 ? 0 : size == 19 ? 1 : 2][speed_squared];

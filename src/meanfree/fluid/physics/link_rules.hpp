@@ -45,8 +45,8 @@ MEANFREE_INLINE Real return_from_wall(Real behind_weight, const LinkState<Real>&
 constexpr double moving_face_push(int size, int q) { return -6 * weight(size, q); }
 
 /// An outlet lets a sound wave pass if its pressure follows the wave's own, p = density * sound speed * u.
-/// This is that excess density over the reference one, for the part of the outward velocity that differs from its recent mean.
-/// `memory` is the share of the difference that the mean takes up in a step.
+/// This is that excess density over the reference one, for the part of the outward velocity that differs from its
+/// recent mean. `memory` is the share of the difference that the mean takes up in a step.
 template <class Real>
 MEANFREE_INLINE Real outgoing_wave(Real outflow, Real& mean, Real memory) {
   const Real wave = outflow - mean;

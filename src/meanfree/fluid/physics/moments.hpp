@@ -16,7 +16,9 @@ MEANFREE_INLINE Real excess_density(const Populations<L, Real>& f) {
 
 template <int A, int B = -1>
 struct PairSign {
-  constexpr int operator()(int pair) const { return velocity(2 * pair + 1, A) * (B < 0 ? 1 : velocity(2 * pair + 1, B)); }
+  constexpr int operator()(int pair) const {
+    return velocity(2 * pair + 1, A) * (B < 0 ? 1 : velocity(2 * pair + 1, B));
+  }
 };
 
 template <int Q>
@@ -28,9 +30,8 @@ struct AxisSign {
 template <class L, class Real>
 MEANFREE_INLINE Vector<L, Real> momentum(const Populations<L, Real>& f) {
   Vector<L, Real> j;
-  unroll<0, L::dimensions>([&](auto a) {
-    j[a] = signed_sum<L::pairs, PairSign<a>>([&](int p) { return f[2 * p + 1] - f[2 * p + 2]; });
-  });
+  unroll<0, L::dimensions>(
+      [&](auto a) { j[a] = signed_sum<L::pairs, PairSign<a>>([&](int p) { return f[2 * p + 1] - f[2 * p + 2]; }); });
   return j;
 }
 

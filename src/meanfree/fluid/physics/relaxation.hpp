@@ -22,7 +22,8 @@ struct Relaxation {
 
   template <class To>
   Relaxation<To> as() const {
-    return {To(density), To(inverse_density), To(next_density), To(gain), To(time), To(rate), To(odd_rate), To(odd_follows), To(eddy_factor)};
+    return {To(density), To(inverse_density), To(next_density), To(gain),       To(time),
+            To(rate),    To(odd_rate),        To(odd_follows),  To(eddy_factor)};
   }
 };
 

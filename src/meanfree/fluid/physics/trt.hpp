@@ -12,7 +12,8 @@ namespace meanfree::fluid {
 ///   even = w (9 (c.j)(c.F) - 3 j.F) / density,               odd = 3 w c.F.
 struct Trt {
   template <class L, Terms With, class Real>
-  MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid, const Vector<L, Real>& acceleration) {
+  MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid,
+                                      const Vector<L, Real>& acceleration) {
     const Real excess = excess_density<L>(f);
     Vector<L, Real> j = momentum<L>(f);
 

@@ -28,7 +28,9 @@ GridField component_of(const GridField& vector, Index axis) {
 
 }  // namespace
 
-Words FieldChoice::columns() const { return field.axes.empty() ? Words{field.name} : component_names(field.name, field.axes); }
+Words FieldChoice::columns() const {
+  return field.axes.empty() ? Words{field.name} : component_names(field.name, field.axes);
+}
 
 FieldChoice choose_field(const GridFields& source, const Value& name) {
   std::vector<FieldChoice> choices;

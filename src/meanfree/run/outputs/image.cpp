@@ -31,7 +31,8 @@ void choose_scale(FieldPicture& picture) {
 
 class Image : public Output {
  public:
-  Image(const GridFields& source, const Value& table) : grid_(source.map.grid()), choice_(choose_field(source, table["field"])) {
+  Image(const GridFields& source, const Value& table)
+      : grid_(source.map.grid()), choice_(choose_field(source, table["field"])) {
     position_ = grid_.box().lower[2] + grid_.box().size()[2] / 2;
     const std::optional<Value> plane = table.find("plane");
     if (!plane) return;
@@ -41,7 +42,8 @@ class Image : public Output {
     position_ = entries[0].number();
     Point on_plane = grid_.center({});
     on_plane[normal_] = position_;
-    if (grid_.dimensions == 2 && (normal_ != 2 || position_ != 0)) plane->fail("a 2D case has only one plane; remove it");
+    if (grid_.dimensions == 2 && (normal_ != 2 || position_ != 0))
+      plane->fail("a 2D case has only one plane; remove it");
     if (!grid_.holds(on_plane)) {
       entries[0].fail(fmt::format("{:g} is outside the domain, which spans {:g} to {:g}; move it inside", position_,
                                   grid_.box().lower[normal_], grid_.box().upper[normal_]));
@@ -56,7 +58,8 @@ class Image : public Output {
     if (!field.unit.empty()) picture.value_label += " (" + field.unit + ")";
     for (int i = 0; i < 2; ++i) {
       const int a = i < normal_ ? i : i + 1;
-      picture.axes[i] = {fmt::format("{} (m)", axis_names[a]), grid_.box().lower[a], grid_.box().upper[a], grid_.cells[a]};
+      picture.axes[i] = {fmt::format("{} (m)", axis_names[a]), grid_.box().lower[a], grid_.box().upper[a],
+                         grid_.cells[a]};
     }
     choose_scale(picture);
     write_png(picture, frame.add_file("png"));
