@@ -25,6 +25,7 @@ dependencies:
   - python
   # Cairo's pkg-config file asks for these.
   - expat
+  - freetype
   - glib
   - zlib
   - xorg-xorgproto

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <cstring>
 
 #include "meanfree/base/error.hpp"
 #include "meanfree/run/progress.hpp"
