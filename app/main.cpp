@@ -40,6 +40,7 @@ int run_command_line(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0 && app.get_subcommands().empty()) fmt::print(stderr, "{}", app.help());
     return app.exit(error) == 0 ? exit_finished : exit_bad_input;
   }
   if (run->parsed()) return run_case(arguments);

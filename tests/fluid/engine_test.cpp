@@ -18,7 +18,7 @@ class PlainSolver {
   explicit PlainSolver(const Problem& problem) : problem_(problem), streaming_(problem.settings), f_(grid().count()) {
     for (Index cell = 0; cell < grid().count(); ++cell) {
       const double excess = problem.model.excess_for(
-          problem.settings.initial_pressure.value().formula(grid().center(grid().cell_at(cell))));
+          problem.settings.initial_pressure.value_or(Given<Formula>{}).formula(grid().center(grid().cell_at(cell))));
       for (int q = 0; q < L::size; ++q) f_[cell][q] = weight(L::size, q) * excess;
     }
   }
@@ -31,6 +31,7 @@ class PlainSolver {
       if (problem_.map.material(cell) != 0) return;
       Populations<L, double>& f = next[grid().number_of(cell)];
       for (int q = 1; q < L::size; ++q) f[opposite(q)] = arriving(cell, q);
+      f[0] += stopped_pushes(cell);
       Trt::collide<L, Terms{}>(f, fluid, {});
     });
     f_ = next;
@@ -52,9 +53,22 @@ class PlainSolver {
     }
     const Landing landing = streaming_.land(cell, q);
     if (landing.face < 0) return at(landing.cell)[opposite(landing.q)];
+    return out + push(landing.face, q);
+  }
+
+  double push(int face, int q) const {
     double along = 0;
-    for (int a = 0; a < 3; ++a) along += velocity(q, a) * problem_.settings.faces[landing.face].velocity.formula[a]();
-    return out - 6 * weight(L::size, q) * along / problem_.model.velocity_unit;
+    for (int a = 0; a < 3; ++a) along += velocity(q, a) * problem_.settings.faces[face].velocity.formula[a]();
+    return -6 * weight(L::size, q) * along / problem_.model.velocity_unit;
+  }
+
+  double stopped_pushes(const Cell& cell) const {
+    double sum = 0;
+    for (int q = 1; q < L::size; ++q) {
+      const int face = streaming_.land(cell, q).face;
+      if (face >= 0 && find_wall(problem_.map, streaming_, cell, q)) sum += push(face, q);
+    }
+    return sum;
   }
 
   const Problem& problem_;

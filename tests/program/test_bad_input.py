@@ -60,7 +60,7 @@ fields = ["velocity"]
         ('["U", 0]', '["U", 0, 0]', 14, "give 2"),
         ("[0.5, 0.5]", "[500, 500]", 16, "touches no cell"),
         ("radius = 0.1", "radius = 100", 16, "leaves no fluid"),
-        ("radius = 0.1", "radius = 0.52", 14, "bodies"),
+        ("radius = 0.1", "radius = 0.52", 14, "no way from the inlet"),
         ("[[body]]", "[body]", 16, "[[body]]"),
         ("[[1, 0.5]]", "[[3, 0.5]]", 24, "outside the domain"),
         ('"probe"', '"../probe"', 22, "names a file"),

@@ -116,7 +116,9 @@ def test_a_run_that_goes_wrong_says_where_when_and_what_to_change(meanfree, over
     assert process.returncode == 1
     assert message in process.stderr
     assert re.search(r"step \d+ \(t = .*\(\d[\d.]*, \d[\d.]*\).*fluid\.", process.stderr)
-    assert Results(folder).summary["status"] == "failed"
+    results = Results(folder)
+    assert results.summary["status"] == "failed"
+    assert results.files("image")[-1].stem.endswith(str(results.summary["steps"]))
 
 
 @pytest.mark.parametrize(

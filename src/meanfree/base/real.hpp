@@ -22,6 +22,11 @@ MEANFREE_INLINE Real sqrt(Real a) {
   return std::sqrt(a);
 }
 
+template <std::floating_point Real>
+MEANFREE_INLINE Real max(Real a, Real b) {
+  return a > b ? a : b;
+}
+
 /// Calls `body(i)` for i from `First` to `End` - 1 in steps of `Stride`, with i a compile-time constant.
 template <int First, int End, int Stride = 1, class Body>
 MEANFREE_INLINE void unroll(const Body& body) {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cctype>
+#include <map>
 
 namespace meanfree {
 namespace {
@@ -34,7 +35,17 @@ std::string lower_case(std::string_view text) {
 }
 
 const std::string& nearest_word(std::string_view word, const Words& known) {
-  const std::string typed = lower_case(word.substr(0, 100));
+  // What other programs call a thing. By its letters, "noslip" would be nearest to its opposite.
+  static const std::map<std::string, std::string> synonyms = {
+      {"noslip", "wall"},   {"no-slip", "wall"},         {"no_slip", "wall"},
+      {"symmetry", "slip"}, {"gravity", "acceleration"}, {"speed", "velocity"},
+      {"inflow", "inlet"},  {"outflow", "outlet"},       {"type", "kind"},
+      {"circle", "sphere"}};
+  std::string typed = lower_case(word.substr(0, 100));
+  if (const auto synonym = synonyms.find(typed);
+      synonym != synonyms.end() && std::ranges::count(known, synonym->second) > 0) {
+    typed = synonym->second;
+  }
   return *std::ranges::min_element(known, {}, [&](const std::string& candidate) {
     // "kinematic_viscosity" is near "viscosity", though many edits apart.
     const bool part_of = candidate.size() > 3 && typed.find(candidate) != std::string::npos;

@@ -80,6 +80,7 @@ struct Box {
       upper[a] = std::max(upper[a], p[a]);
     }
   }
+  Point center() const { return 0.5 * (lower + upper); }
   Point size() const { return upper - lower; }
   Box grown(double margin) const { return {lower - Point::all(margin), upper + Point::all(margin)}; }
   bool overlaps(const Box& other) const {

@@ -61,14 +61,14 @@ std::string diagnose(const Problem& problem, Engine& engine) {
     return fmt::format(
         "the flow diverged or became non-finite {}, around {}: in cells from {} to {}. If it passes the "
         "expected {:.3g} m/s, {}. Otherwise {}; and check that all formulas stay finite",
-        when, format_point(0.5 * (box.lower + box.upper), dimensions), format_point(box.lower, dimensions),
-        format_point(box.upper, dimensions), model.speed.value, step_advice, stability_advice(problem));
+        when, format_point(box.center(), dimensions), format_point(box.lower, dimensions),
+        format_point(box.upper, dimensions), model.forecast.speed, step_advice, stability_advice(problem));
   }
   const double speed = damage.fastest * model.velocity_unit;
   return fmt::format(
       "the flow became too fast for its lattice {}: {:.3g} m/s at {} is Mach {:.2f}, and the limit is {}. "
       "If that speed is real (the case expects {:.3g} m/s), {}. Otherwise {}",
-      when, speed, format_point(damage.fastest_at, dimensions), model.mach(speed), mach_limit, model.speed.value,
+      when, speed, format_point(damage.fastest_at, dimensions), model.mach(speed), mach_limit, model.forecast.speed,
       step_advice, stability_advice(problem));
 }
 

@@ -56,7 +56,8 @@ class Engine {
   /// One for each row.
   virtual const std::vector<Survey>& survey() = 0;
 
-  /// Fills `cells` for the cells `x` of a row, with NaN in solids. The threads of a `parallel_for` may call it at once.
+  /// Fills `cells` for the cells `x` of a row, with NaN in solids and infinity where the fluid is not a number. The
+  /// threads of a `parallel_for` may call it at once.
   virtual void read(Index row, Range x, CellState* cells) const = 0;
 
   virtual std::uint64_t hash() const = 0;

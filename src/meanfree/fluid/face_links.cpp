@@ -9,6 +9,7 @@ struct Finder {
   const Settings& settings;
   const Model& model;
   const MaterialMap& map;
+  const Drainage& drainage;
   const Layout& layout;
   const Grid& grid = map.grid();
   Streaming streaming{settings};
@@ -27,23 +28,32 @@ struct Finder {
     return streaming.land(cell, q).face == face && !find_wall(map, streaming, cell, q);
   }
 
-  void add_pushes(int face, int q, std::vector<FaceFormula>& formulas, std::vector<FaceLinks::Push>& pushes) const {
-    FaceFormula formula;
+  /// A sliding face pushes mass in along one link of a cell and out along another. If a body stops one of them,
+  /// its part goes to the population at rest instead: those are the pushes that are `stopped`.
+  void add_pushes(int face, int q, bool stopped, std::vector<FaceLinks::PushFormula>& formulas,
+                  std::vector<FaceLinks::Push>& pushes) const {
+    const Face& given = settings.faces[face];
+    FaceLinks::PushFormula formula;
     const double factor = moving_face_push(model.velocities, q) / model.velocity_unit;
     for (int a = 0; a < 3; ++a) {
-      const Formula& component = settings.faces[face].velocity.formula[a];
-      if (velocity(q, a) != 0 && !component.is_zero()) formula.terms.emplace_back(component, velocity(q, a) * factor);
+      const Formula& component = given.velocity.formula[a];
+      if (velocity(q, a) == 0 || component.is_zero() || (stopped && a == axis_of(face))) continue;
+      formula.terms.emplace_back(component, velocity(q, a) * factor);
+      formula.crosses_face = formula.crosses_face || a == axis_of(face);
     }
     if (formula.terms.empty()) return;
 
     const auto number = static_cast<std::int32_t>(formulas.size());
     for_each_fluid_cell(face, [&](const Cell& cell, Index run, std::int32_t x) {
-      if (!ends_on(face, cell, q)) return;
+      if (streaming.land(cell, q).face != face || ends_on(face, cell, q) == stopped ||
+          !drainage.is_driven_by(given, cell))
+        return;
       const bool continues =
           !formula.points.empty() && pushes.back().run == run && pushes.back().x + pushes.back().count == x;
-      if (!continues) pushes.push_back({run, x, 0, q, number, std::ssize(formula.points)});
+      if (!continues) pushes.push_back({run, x, 0, stopped ? 0 : q, number, std::ssize(formula.points)});
       ++pushes.back().count;
-      formula.points.push_back(crossing_point(cell, q));
+      formula.points.push_back(
+          crossing_point(cell, stopped ? velocity_along(Cell::along(axis_of(face), outward_sign(face))) : q));
     });
     if (!formula.points.empty()) formulas.push_back(std::move(formula));
   }
@@ -93,14 +103,16 @@ RowLists<T> by_run(const Layout& layout, std::vector<T> items) {
 
 }  // namespace
 
-FaceLinks::FaceLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Layout& layout) {
-  const Finder finder{settings, model, map, layout};
+FaceLinks::FaceLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Drainage& drainage,
+                     const Layout& layout) {
+  const Finder finder{settings, model, map, drainage, layout};
   std::vector<Push> all_pushes;
   std::vector<OutletCell> all_cells;
   std::vector<OutletLink> all_links;
   for (int face = 0; face < std::ssize(settings.faces); ++face) {
     for (int q = 1; settings.faces[face].moves() && q < model.velocities; ++q) {
-      if (velocity(q, axis_of(face)) == outward_sign(face)) finder.add_pushes(face, q, push_formulas, all_pushes);
+      if (velocity(q, axis_of(face)) != outward_sign(face)) continue;
+      for (const bool stopped : {false, true}) finder.add_pushes(face, q, stopped, push_formulas, all_pushes);
     }
     if (settings.faces[face].kind != FaceKind::outlet) continue;
     Outlet outlet = finder.add_outlet(face, static_cast<std::int32_t>(outlets.size()), all_cells, all_links);

@@ -37,14 +37,19 @@ struct FaceLinks {
     Index source;
   };
 
+  struct PushFormula : FaceFormula {
+    bool crosses_face = false;  ///< Fluid passes through these links.
+  };
+
   struct Outlet {
     int face;
     FaceFormula excess;  ///< The excess density to hold, at each cell.
   };
 
-  FaceLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Layout& layout);
+  FaceLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Drainage& drainage,
+            const Layout& layout);
 
-  std::vector<FaceFormula> push_formulas;
+  std::vector<PushFormula> push_formulas;
   RowLists<Push> pushes;
   std::vector<Outlet> outlets;
   RowLists<OutletCell> outlet_cells;

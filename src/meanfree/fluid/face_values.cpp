@@ -23,6 +23,7 @@ FaceValues<Real>::FaceValues(const FaceFormula& formula, const Clock& clock, dou
 
 template <class Real>
 void FaceValues<Real>::tabulate(Range steps) {
+  if (!varies_ && !sums_.empty()) return;
   first_step_ = steps.begin;
   table_.resize(steps.size() * count_);
   sums_.resize(steps.size());

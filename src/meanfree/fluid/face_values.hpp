@@ -26,8 +26,6 @@ class FaceValues {
   FaceValues(const FaceFormula& formula, const Clock& clock, double delay);
 
   bool varies() const { return varies_; }
-
-  /// Needed only if it varies.
   void tabulate(Range steps);
 
   const Real* at(Index step) const { return table_.data() + row_of(step) * count_; }

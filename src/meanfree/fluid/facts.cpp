@@ -57,7 +57,7 @@ std::vector<Fact> describe(const Problem& problem) {
   const Model& model = problem.model;
   const Grid& grid = settings.grid;
   const auto [length, measured] = typical_length(problem);
-  const double mach = model.mach(model.speed.value);
+  const double mach = model.mach(model.forecast.speed);
   std::vector<Fact> facts = {
       {"grid", fmt::format("{} cells of {:.4g} m, {} of them fluid",
                            fmt::join(grid.cells.begin(), grid.cells.begin() + grid.dimensions, " x "), grid.spacing,
@@ -66,12 +66,13 @@ std::vector<Fact> describe(const Problem& problem) {
        fmt::format("{}, {}, {}, {}", lattice_name(problem), collision_names[static_cast<int>(model.collision)],
                    model.terms.eddies ? "smagorinsky" : "no turbulence model",
                    precision_names[static_cast<int>(settings.precision)])},
-      {"speed", fmt::format("{:.4g} m/s ({})", model.speed.value, model.speed.source)},
+      {"speed", fmt::format("{:.4g} m/s ({})", model.forecast.speed, model.forecast.speed_source)},
       {"time step", fmt::format("{:.4g} s ({}); {} steps to t = {:.6g} s", model.clock.step, model.step_reason,
                                 model.clock.steps, model.clock.time(model.clock.steps))},
-      {"Mach number", fmt::format("{:.3g}{}", mach, mach > 0.51 ? " (too high: shorten or remove time.step)" : "")},
+      {"Mach number",
+       fmt::format("{:.3g}{}", mach, mach > 1.001 * largest_mach ? " (too high: shorten or remove time.step)" : "")},
       {"Reynolds number",
-       fmt::format("{:.5g} over {:.4g} m ({}), {:.3g} over a cell", model.speed.value * length / settings.viscosity,
+       fmt::format("{:.5g} over {:.4g} m ({}), {:.3g} over a cell", model.forecast.speed * length / settings.viscosity,
                    length, measured, model.cell_reynolds)},
       {"relaxation time", fmt::format("{:.6g} steps{}", model.relaxation.time,
                                       model.relaxation.time > 2 ? " (inaccurate: shorten or remove time.step)" : "")}};

@@ -89,8 +89,9 @@ GridFields grid_fields(const FluidSolver& solver) {
   const auto velocity = [&model](const StateBlock& block, const Cell& cell) {
     return model.velocity_unit * block[cell].velocity;
   };
-  const auto pressure = [&model](const StateBlock& block, const Cell& cell) {
-    return Point::all(model.reference_pressure + model.pressure_unit * block[cell].excess);
+  const auto pressure = [&model, &settings = solver.problem().settings](const StateBlock& block, const Cell& cell) {
+    const double resting = model.reference_pressure + settings.hydrostatic_pressure(settings.grid.center(cell));
+    return Point::all(resting + model.pressure_unit * block[cell].excess);
   };
   const auto vorticity = [&map, &model, dimensions](const StateBlock& block, const Cell& cell) {
     Point curl;

@@ -1,24 +1,32 @@
 #pragma once
 
-#include "meanfree/fluid/settings.hpp"
-#include "meanfree/geometry/material_map.hpp"
+#include "meanfree/fluid/drainage.hpp"
+#include "meanfree/fluid/sampling.hpp"
 
 namespace meanfree::fluid {
 
-/// What drives a flow, and how fast it will get, as far as that can be told before the run.
+/// What a flow will do until some time, as far as that can be told before the run.
+struct Forecast {
+  double speed = 0;
+  std::string speed_source = "nothing drives the flow";
+  double head = 0;                  ///< The pressure that friction takes between the open faces, over the density.
+  double frequency = 0;             ///< The angular frequency of what the open faces impose.
+  bool is_pressure_driven = false;  ///< A force or the outlets' pressures drive a flow between outlets.
+
+  void consider(double candidate, const std::string& source) {
+    if (candidate <= (1 + 1e-9) * speed) return;
+    speed = candidate;
+    speed_source = source;
+  }
+};
+
 class FlowEstimate {
  public:
   /// Throws an InputError for a start that is not finite.
-  FlowEstimate(const Settings& settings, const MaterialMap& map);
+  FlowEstimate(const Settings& settings, const MaterialMap& map, const Drainage& drainage);
 
-  struct Speed {
-    double value = 0;
-    std::string source = "nothing drives the flow";
-  };
-
-  /// The largest speed to expect until `end`. Throws an InputError for a formula that is not finite by then, and
-  /// for an inflow with no way out.
-  Speed speed(double end) const;
+  /// Throws an InputError for a formula that is not finite by `end`, and for an inflow with no way out.
+  Forecast until(double end) const;
 
   /// The pressure that the lattice counts from: the outlets' at the start, or else the initial mean.
   double reference_pressure() const { return reference_pressure_; }
@@ -26,24 +34,16 @@ class FlowEstimate {
   /// Twice the fluid's volume over its walls' area: the width of a channel. Infinite without walls.
   double gap() const { return gap_; }
 
-  /// Whether the outlets' pressures differ, among them or in time.
-  bool pressure_drives(double end) const { return outlet_pressures(end).spread() > 0; }
+  /// The share of its speed that a laminar flow in such a channel loses to friction in a second.
+  double friction_rate() const { return 12 * settings_.viscosity / (gap_ * gap_); }
 
-  /// The lowest and highest of some values, and their mean.
-  struct Extremes {
-    double lowest = Box::infinity;
-    double highest = -Box::infinity;
-    double sum = 0;
-    double count = 0;
-
-    void include(double value) { include({value, value, value, 1}); }
-    void include(const Extremes& other);
-    double spread() const { return std::max(highest - lowest, 0.0); }
-  };
+  /// The domain's length towards its outlets, or 0 without any.
+  double length() const { return length_; }
 
  private:
-  Speed face_speed(double end) const;
-  double forced_speed(double end) const;
+  void add_faces(double end, Forecast& forecast) const;
+  void add_outlets(double end, Forecast& forecast) const;
+  void add_acceleration(double end, Forecast& forecast) const;
   Extremes outlet_pressures(double end) const;
   double terminal_speed(double acceleration, double end) const;
 
@@ -51,6 +51,7 @@ class FlowEstimate {
   const MaterialMap& map_;
   std::vector<std::vector<Point>> face_points_;
   double gap_ = 0;
+  double length_ = 0;
   double initial_speed_ = 0;
   Extremes initial_pressure_;
   double reference_pressure_ = 0;

@@ -16,7 +16,7 @@ struct Model {
 
   Clock clock;
   std::string step_reason;
-  FlowEstimate::Speed speed;
+  Forecast forecast;
   double cell_reynolds = 0;
 
   double velocity_unit = 0;  ///< m/s for a cell per step
@@ -48,6 +48,6 @@ struct Model {
 };
 
 /// Chooses what the settings leave open. Throws an InputError for a flow that cannot work.
-Model choose_model(const Settings& settings, const MaterialMap& map);
+Model choose_model(const Settings& settings, const MaterialMap& map, const Drainage& drainage);
 
 }  // namespace meanfree::fluid

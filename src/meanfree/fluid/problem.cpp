@@ -10,7 +10,7 @@ namespace meanfree::fluid {
 namespace {
 
 /// The program, its libraries, and the slices that outputs work on.
-constexpr double fixed_bytes = 24 << 20;
+constexpr double fixed_bytes = 20 << 20;
 
 void require_memory(const Settings& settings, double bytes) {
   if (bytes <= cpu::memory_limit()) return;
@@ -56,10 +56,11 @@ std::vector<Body> read_bodies_that_fit(const Value& root, const Settings& settin
 Problem::Problem(const Value& root)
     : settings(root),
       map(settings.grid, read_bodies_that_fit(root, settings)),
-      model(choose_model(settings, map)),
+      drainage(settings, map),
+      model(choose_model(settings, map, drainage)),
       layout(settings, map, model.velocities),
-      walls(settings, model, map, layout),
-      faces(settings, model, map, layout) {
+      walls(settings, model, map, drainage, layout),
+      faces(settings, model, map, drainage, layout) {
   require_memory(settings, memory_bytes());
 }
 
@@ -70,7 +71,7 @@ double Problem::memory_bytes() const {
   bytes += walls.links.size() * (sizeof(WallLinks::Link) + 2 * real) + walls.patches.bytes();
   bytes += faces.pushes.bytes() + faces.outlet_links.bytes() + faces.outlet_cells.bytes();
   bytes += faces.outlet_cells.size() * (sizeof(Point) + real * (2 * model.velocities + 2));
-  for (const FaceFormula& formula : faces.push_formulas) {
+  for (const FaceLinks::PushFormula& formula : faces.push_formulas) {
     bytes += formula.points.size() * (sizeof(Point) + (formula.varies() ? real * round_steps + 32 : real));
   }
   return fixed_bytes + static_cast<double>(bytes);

@@ -15,13 +15,14 @@ struct Problem {
 
   Settings settings;
   MaterialMap map;
+  Drainage drainage;
   Model model;
   Layout layout;
   WallLinks walls;
   FaceLinks faces;
 };
 
-/// Passes end at multiples of this many steps, when the outlets average over their faces.
+/// Passes end at multiples of this many steps, when outlets and walls take sums over all their cells.
 inline constexpr Index round_steps = 24;
 
 }  // namespace meanfree::fluid

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "meanfree/run/domain_settings.hpp"
 
 namespace meanfree::fluid {
 namespace {
-
-constexpr double largest_mach = 0.5;
 
 Given<VectorFormula> read_vector(const Value& value, int dimensions) {
   return {value.vector(dimensions, in_space(dimensions) | in_time), value.origin()};
@@ -55,6 +55,31 @@ Settings::Settings(const Value& root)
     initial->allow({"velocity", "pressure"});
     if (const auto given = initial->find("velocity")) initial_velocity = read_vector(*given, grid.dimensions);
     if (const auto given = initial->find("pressure")) initial_pressure = read_scalar(*given, grid.dimensions);
+  }
+  split_off_hydrostatics();
+}
+
+void Settings::split_off_hydrostatics() {
+  for (int a = 0; a < grid.dimensions; ++a) {
+    if (is_open_along(a) || acceleration.formula[a].uses() != 0) continue;
+    hydrostatic_gradient[a] = density * std::exchange(acceleration.formula[a], 0)();
+  }
+  if (hydrostatic_gradient == Point{}) return;
+
+  // A pressure that is the same everywhere is meant for the middle, with the fluid's weight around it.
+  const auto take_out = [&](Formula& pressure, const Point& middle) {
+    const Point& slope = hydrostatic_gradient;
+    const bool is_uniform = (pressure.uses() & in_space()) == 0;
+    const std::string weight = is_uniform ? fmt::format("({})", hydrostatic_pressure(middle))
+                                          : fmt::format("(({}) + ({}) * x + ({}) * y + ({}) * z)",
+                                                        hydrostatic_pressure({}), slope[0], slope[1], slope[2]);
+    pressure = Formula::parse("p - " + weight, [&](const std::string&) -> const Formula& { return pressure; });
+  };
+  const Box box = grid.box();
+  if (initial_pressure) take_out(initial_pressure->formula, box.center());
+  for (int face = 0; face < std::ssize(faces); ++face) {
+    const Point to_face = Point::along(axis_of(face), 0.5 * outward_sign(face) * box.size()[axis_of(face)]);
+    if (faces[face].kind == FaceKind::outlet) take_out(faces[face].pressure.formula, box.center() + to_face);
   }
 }
 

@@ -19,6 +19,9 @@ inline const Words precision_names = {"float16", "float32", "float64"};
 
 constexpr int bytes_of(Precision precision) { return 2 << static_cast<int>(precision); }
 
+/// The most that `mach` may be.
+inline constexpr double largest_mach = 0.5;
+
 /// Above this Mach number the lattice no longer describes a fluid, and a run stops.
 inline constexpr double mach_limit = 0.65;
 
@@ -53,6 +56,10 @@ struct Settings {
   Given<VectorFormula> initial_velocity;
   std::optional<Given<Formula>> initial_pressure;
 
+  /// A constant acceleration along a closed axis moves nothing, so the lattice never sees it. It is taken out of
+  /// `acceleration`, its pressure out of the pressures here, and the outputs add that pressure again.
+  Point hydrostatic_gradient;
+
   std::optional<int> velocities;
   std::optional<Collision> collision;
   std::optional<bool> eddies;
@@ -62,11 +69,22 @@ struct Settings {
   std::optional<double> speed;
   double mach = 0.1;
 
-  bool has(FaceKind kind) const { return std::ranges::count(faces, kind, &Face::kind) > 0; }
+  Index count(FaceKind kind) const { return std::ranges::count(faces, kind, &Face::kind); }
+
+  /// Whether a uniform force can drive fluid through both faces of an axis.
+  bool is_open_along(int axis) const {
+    const auto is_outlet = [&](bool upper) { return faces[face_of(axis, upper)].kind == FaceKind::outlet; };
+    return grid.periodic[axis] || (is_outlet(false) && is_outlet(true));
+  }
+
+  double hydrostatic_pressure(const Point& position) const {
+    return dot(hydrostatic_gradient, position - grid.box().center());
+  }
 
  private:
   void read_fluid(const Value& table);
   void read_boundary(const Value& table);
+  void split_off_hydrostatics();
 };
 
 }  // namespace meanfree::fluid

@@ -53,17 +53,7 @@ class Force : public TableOutput {
     body_ = exact != names.end() ? exact - names.begin() : static_cast<Index>(body.choice(names));
     if (const auto given = table.find("about")) about_ = given->point(grid_.dimensions);
 
-    // The lattice counts from the reference pressure, whose push on the wetted surface is added here.
-    for (const WallLinks::Patch& patch : problem.walls.patches.all()) {
-      const Run& run = problem.layout.run(patch.run);
-      for (Index i = patch.links.begin; patch.material == body_ + 1 && i < patch.links.end; ++i) {
-        const WallLinks::Link& link = problem.walls.links[i];
-        const Point force =
-            (-2 * weight(problem.model.velocities, link.q) * problem.model.excess_for(0)) * Point(link_offset(link.q));
-        resting_.force += force;
-        resting_.moment += cross(Point(grid_.cell_at(run.x + link.x, run.row)), force);
-      }
-    }
+    add_resting_load(problem);
   }
 
   bool defer(Index step) override {
@@ -72,6 +62,26 @@ class Force : public TableOutput {
   }
 
  private:
+  /// The lattice leaves out the reference and the hydrostatic pressure. This is their push on the wetted surface.
+  void add_resting_load(const Problem& problem) {
+    const Model& model = problem.model;
+    const Streaming streaming(problem.settings);
+    for (const WallLinks::Patch& patch : problem.walls.patches.all()) {
+      const Run& run = problem.layout.run(patch.run);
+      for (Index i = patch.links.begin; patch.material == body_ + 1 && i < patch.links.end; ++i) {
+        const WallLinks::Link& link = problem.walls.links[i];
+        const Cell cell = grid_.cell_at(run.x + link.x, run.row);
+        const Point way(link_offset(link.q));
+        const double fraction = find_wall(problem.map, streaming, cell, link.q).value_or(WallHit{}).fraction;
+        const double pressure = model.reference_pressure +
+                                problem.settings.hydrostatic_pressure(grid_.position(Point(cell) + fraction * way));
+        const Point force = (2 * weight(model.velocities, link.q) * pressure / model.pressure_unit) * way;
+        resting_.force += force;
+        resting_.moment += cross(Point(cell), force);
+      }
+    }
+  }
+
   Words columns() const override {
     Words names = component_names("force", force_axes_);
     append(names, component_names("torque", torque_axes_), {0, torque_axes_.size()});

@@ -11,6 +11,7 @@ constexpr float on_face = 1e-3F;
 struct FoundLink {
   Index run;
   int material;
+  int compartment;
   WallLinks::Link link;
 };
 
@@ -18,14 +19,16 @@ bool is_on_face(const Cut* cut) { return cut != nullptr && std::abs(cut->fractio
 
 std::optional<WallHit> hit_at(const Cut& cut) { return WallHit{cut.fraction, cut.material}; }
 
-/// Whether a cut comes before its link leaves the domain. One right on the face counts if the surface crosses the
-/// face there, but not if it lies in it, as the end of a pipe does.
+/// Whether a cut comes before its link leaves the domain, or on the face. A container's surface that lies in the
+/// face, as the end of a pipe does, is no wall.
 bool is_in_domain(const MaterialMap& map, const Cell& cell, const Cut* cut) {
   if (cut == nullptr) return false;
   const Cell way = offset_of(cut->direction);
   for (int a = 0; a < 3 && cut->fraction >= 0.5F - on_face; ++a) {
     const Cell outward = Cell::along(a, way[a]);
-    if (!map.grid().contains(cell + outward) && (!is_on_face(cut) || is_on_face(map.cut(cell, outward)))) return false;
+    if (map.grid().contains(cell + outward)) continue;
+    if (!is_on_face(cut) || (map.bodies()[cut->material - 1].is_container && is_on_face(map.cut(cell, outward))))
+      return false;
   }
   return true;
 }
@@ -80,7 +83,8 @@ std::optional<WallHit> find_wall(const MaterialMap& map, const Streaming& stream
   return is_on_face(beside) ? hit_at(*beside) : std::nullopt;
 }
 
-WallLinks::WallLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Layout& layout) {
+WallLinks::WallLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Drainage& drainage,
+                     const Layout& layout) {
   if (map.bodies().empty()) return;
   const Grid& grid = map.grid();
   const Streaming streaming(settings);
@@ -91,10 +95,11 @@ WallLinks::WallLinks(const Settings& settings, const Model& model, const Materia
     for (int q = 1; q < model.velocities; ++q) {
       const std::optional<WallHit>& hit = hits[q];
       if (!hit) continue;
-      found.push_back({run,
-                       hit->material,
-                       {static_cast<std::int32_t>(cell[0] - layout.run(run).x), q,
-                        choose_weights(settings, model, hit->fraction, !hits[opposite(q)])}});
+      const bool has_cell_behind = !hits[opposite(q)];
+      const WallLinks::Link link{static_cast<std::int32_t>(cell[0] - layout.run(run).x), static_cast<std::int16_t>(q),
+                                 static_cast<std::int16_t>(has_cell_behind ? opposite(q) : 0),
+                                 choose_weights(settings, model, hit->fraction, has_cell_behind)};
+      found.push_back({run, hit->material, drainage.compartments().of(cell), link});
     }
   };
   const auto found = cpu::parallel_collect<FoundLink>(grid.rows(), 32, [&](Range rows, std::vector<FoundLink>& part) {
@@ -107,14 +112,15 @@ WallLinks::WallLinks(const Settings& settings, const Model& model, const Materia
         }
       });
     }
-    std::ranges::stable_sort(part, {}, [](const FoundLink& f) { return std::pair(f.run, f.material); });
+    std::ranges::stable_sort(part, {}, [](const FoundLink& f) { return std::tuple(f.run, f.material, f.compartment); });
   });
 
   std::vector<Patch> all;
   links.reserve(found.size());
   for (const FoundLink& entry : found) {
-    const bool continues = !all.empty() && all.back().run == entry.run && all.back().material == entry.material;
-    if (!continues) all.push_back({entry.run, entry.material, {std::ssize(links), 0}});
+    const bool continues = !all.empty() && all.back().run == entry.run && all.back().material == entry.material &&
+                           all.back().compartment == entry.compartment;
+    if (!continues) all.push_back({entry.run, entry.material, entry.compartment, {std::ssize(links), 0}});
     links.push_back(entry.link);
     all.back().links.end = std::ssize(links);
   }

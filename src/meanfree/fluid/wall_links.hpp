@@ -22,18 +22,21 @@ std::optional<WallHit> find_wall(const MaterialMap& map, const Streaming& stream
 struct WallLinks {
   struct Link {
     std::int32_t x;  ///< Within the run.
-    std::int32_t q;
+    std::int16_t q;
+    std::int16_t behind_q;  ///< Whose port holds what arrives from behind. Another wall's would hold rubbish.
     Interpolation weights;
   };
 
-  /// The links of one run to one body.
+  /// The links to one body from the cells of one run and compartment.
   struct Patch {
     Index run;
     int material;
+    int compartment;
     Range links;
   };
 
-  WallLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Layout& layout);
+  WallLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Drainage& drainage,
+            const Layout& layout);
 
   std::vector<Link> links;
   RowLists<Patch> patches;  ///< By run.

@@ -47,7 +47,7 @@ class SegmentSearch {
  private:
   /// A segment with both ends outside can still cross a thin part. It then has a negative minimum of the level.
   void find_thin_parts(std::vector<Segment*> open, std::vector<Segment*>& entering) {
-    constexpr double nudge = 1e-7;
+    static constexpr double nudge = 1e-7;
     const auto keep_if = [&](const auto& fraction, const auto& keep) {
       const Values level = levels(open, fraction);
       std::size_t kept = 0;

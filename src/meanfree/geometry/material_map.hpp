@@ -12,6 +12,7 @@ namespace meanfree {
 struct Body {
   std::string name;
   std::shared_ptr<const Shape> shape;
+  bool is_container = false;
   std::string place;  ///< Where the case defines it, for messages.
   std::string note;   ///< What was made of its file, if it has one.
 };

@@ -4,6 +4,7 @@
 #include <hdf5.h>
 
 #include <cerrno>
+#include <exception>
 
 #include "meanfree/base/error.hpp"
 
@@ -12,7 +13,8 @@ namespace meanfree::hdf5 {
 Object::Object(std::int64_t id, std::string file_name) : file_name_(std::move(file_name)) {
   check(id);
   id_ = {new std::int64_t(id), [](const std::int64_t* held) {
-           H5Idec_ref(*held);
+           // Closing a file after a failed write can crash the library.
+           if (std::uncaught_exceptions() == 0) H5Idec_ref(*held);
            delete held;
          }};
 }
@@ -23,7 +25,7 @@ void Object::check(std::int64_t status) const {
 }
 
 Object Object::create_file(const Path& path) {
-  // After a failed write, the library's own clean-up at exit crashes.
+  // The library would close at exit what a failed write has left open.
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   return {H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT), path.string()};

@@ -137,7 +137,8 @@ Body read_body(const Value& table, int dimensions, std::size_t number) {
   const auto name = table.find("name");
   Body body{.name = name ? name->text() : fmt::format("body{}", number), .place = table.place()};
   const auto invert = table.find("invert");
-  body.shape = kind.read({table, dimensions, invert && invert->boolean(), body.note});
+  body.is_container = invert && invert->boolean();
+  body.shape = kind.read({table, dimensions, body.is_container, body.note});
   return body;
 }
 

@@ -28,6 +28,9 @@ class Output {
   /// output will have what it needs by then.
   virtual bool defer(Index /*step*/) { return false; }
 
+  /// Whether it is also written at the step where a run fails.
+  virtual bool shows_failure() const { return false; }
+
   virtual void write(const Frame& frame) = 0;
 };
 

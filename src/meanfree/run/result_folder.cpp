@@ -50,7 +50,7 @@ void ResultFolder::open() {
     }
     refuse_results();
     remove_earlier_run();
-    list_.emplace(path_ / list_name);
+    list_ = std::make_unique<OutputFile>(path_ / list_name);
   } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("{}: cannot be written: {}; choose another folder with --out", error.path1().string(),
                                  error.code().message()));
@@ -72,9 +72,8 @@ void ResultFolder::remove_earlier_run() const {
 }
 
 Path ResultFolder::add(const Path& relative) {
-  OutputFile& list = list_.value();
-  list.write(relative.string() + "\n");
-  list.flush();
+  list_->write(relative.string() + "\n");
+  list_->flush();
   // If this fails, so does writing the file, which says why.
   std::error_code ignored;
   fs::create_directories((path_ / relative).parent_path(), ignored);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "meanfree/base/text.hpp"
 #include "meanfree/io/files.hpp"
@@ -34,7 +34,7 @@ class ResultFolder {
   Words names_;
   bool overwrite_;
   int lock_ = -1;
-  std::optional<OutputFile> list_;
+  std::unique_ptr<OutputFile> list_;
 };
 
 }  // namespace meanfree

@@ -91,11 +91,13 @@ void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
     try {
       solver_->advance_to(plan_pause());
     } catch (const RunError&) {
-      // The rows that lead up to a failure help to explain it.
+      // The rows that lead up to a failure, and a picture of it, help to explain it.
       write_due(folder, solver_->step() - 1);
+      for (ScheduledOutput& entry : outputs_) {
+        if (entry.output->shows_failure()) write(entry, folder, solver_->step());
+      }
       throw;
     }
-    if (solver_->step() == clock.steps) solver_->verify();
     write_due(folder, solver_->step());
     progress.show(solver_->step());
   }

@@ -37,7 +37,7 @@ class Solver {
   /// How many steps to take at once, for speed, when nothing else decides.
   virtual Index batch_steps() const = 0;
 
-  /// Throws a RunError if the state goes wrong on the way.
+  /// Throws a RunError if the state goes wrong on the way, or is wrong at the last step.
   virtual void advance_to(Index step) = 0;
 
   /// Throws a RunError if the present state is wrong.

@@ -9,7 +9,7 @@
 #include "meanfree/device/cpu/pages.hpp"
 #include "meanfree/device/cpu/parallel.hpp"
 #include "meanfree/fluid/cpu/body_force.hpp"
-#include "meanfree/fluid/cpu/open_faces.hpp"
+#include "meanfree/fluid/cpu/outlets.hpp"
 #include "meanfree/fluid/cpu/row_schedule.hpp"
 #include "meanfree/fluid/cpu/walls.hpp"
 
@@ -31,11 +31,12 @@ class CpuEngine final : public Engine {
         data_(pages_.as<Stored>()),
         schedule_(make_row_schedule(problem)),
         walls_(problem),
-        faces_(problem, kernels_),
+        faces_(problem),
+        outlets_(problem, kernels_, faces_),
         surveys_(grid_.rows()) {
     for (int thread = 0; thread < cpu::threads(); ++thread) workspaces_.push_back(std::make_unique<Workspace>(problem));
     cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) { initialise(rows); });
-    faces_.average_outflow(0);
+    outlets_.average_outflow(0);
     initial_loads_ = walls_.plain_loads(density_at(0));
   }
 
@@ -47,7 +48,9 @@ class CpuEngine final : public Engine {
       const Index steps = divide_up(step - step_, divide_up(step - step_, schedule_.depth()));
       pass({step_ + 1, step_ + 1 + steps}, loads, then_survey && step_ + steps == step);
     }
-    if (step_ % round_steps == 0) faces_.average_outflow(step_);
+    if (step_ % round_steps != 0) return;
+    outlets_.average_outflow(step_);
+    walls_.balance_mass();
   }
 
   const std::vector<Survey>& survey() override {
@@ -68,7 +71,9 @@ class CpuEngine final : public Engine {
       if (part.empty()) return;
       const auto& moments = read_moments(row, part, step_);
       for (Index i = 0; i < part.size(); ++i) {
-        cells[part.begin - x.begin + i] = {moments[0][i], {moments[1][i], moments[2][i], moments[3][i]}};
+        const CellState state{moments[0][i], {moments[1][i], moments[2][i], moments[3][i]}};
+        cells[part.begin - x.begin + i] =
+            std::isnan(state.excess) ? CellState{Box::infinity, Point::all(Box::infinity)} : state;
       }
     });
   }
@@ -137,12 +142,13 @@ class CpuEngine final : public Engine {
       const Index* ports = layout_.pattern(run, 0).ports.data();
       kernels_.write(data_ + run.address, ports, run.length, density_at(0), cumulants);
       walls_.after(number, data_ + run.address, ports);
-      faces_.after(number, 0, density_at(0), data_ + run.address, ports);
+      outlets_.after(number, 0, density_at(0), data_ + run.address, ports);
     }
   }
 
   void pass(Range steps, Loads& loads, bool then_survey) {
     faces_.prepare(steps);
+    outlets_.prepare(steps);
     const auto wanted = std::ranges::subrange(loads.lower_bound(steps.begin), loads.lower_bound(steps.end));
     const Index patches = problem_.walls.patches.size();
     patch_loads_.resize(std::max<std::size_t>(patch_loads_.size(), std::ranges::distance(wanted) * patches));
@@ -175,11 +181,12 @@ class CpuEngine final : public Engine {
     const Index* ports = pattern.ports.data();
     Stored* first = data_ + run.address;
     for (const auto [padding, home] : pattern.aliases) first[padding] = first[home];
-    faces_.before(number, step, fluid.density, first, ports);
-    walls_.before(number, first, ports, record);
+    faces_.before(number, step, fluid, first, ports);
+    outlets_.before(number, step, first, ports);
+    walls_.before(number, fluid, first, ports, record);
     kernels_.update(first, ports, run.length, fluid, own.force.on(run.row, run.cells(), step));
     walls_.after(number, first, ports);
-    faces_.after(number, step, fluid.next_density, first, ports);
+    outlets_.after(number, step, fluid.next_density, first, ports);
     for (const auto [padding, home] : pattern.aliases) first[home] = first[padding];
   }
 
@@ -221,7 +228,8 @@ class CpuEngine final : public Engine {
   Stored* data_;
   cpu::SkewedPass schedule_;
   Walls<Stored> walls_;
-  OpenFaces<Stored> faces_;
+  MovingFaces<Stored> faces_;
+  Outlets<Stored> outlets_;
   std::vector<std::unique_ptr<Workspace>> workspaces_;
   std::vector<PatchLoad> patch_loads_;
   std::vector<Load> initial_loads_;

@@ -40,7 +40,7 @@ struct Kernels {
   Real (*momentum)(const Stored* cell, const Index* ports, int axis);
 
   /// For one cell: the populations of the cell beyond an outlet.
-  void (*extend)(const Stored* cell, const Index* ports, Real target, Real* beyond);
+  void (*extend)(const Stored* cell, const Index* ports, Real target, Real drag, int axis, Real* beyond);
 };
 
 template <class Stored>

@@ -63,9 +63,10 @@ struct LatticeKernels {
     return fluid::momentum<L>(load_cell(cell, ports))[axis];
   }
 
-  [[gnu::flatten]] static void extend(const Stored* cell, const Index* ports, Real target, Real* beyond) {
+  [[gnu::flatten]] static void extend(const Stored* cell, const Index* ports, Real target, Real drag, int axis,
+                                      Real* beyond) {
     Populations<L, Real> f = load_cell(cell, ports);
-    extend_beyond_outlet<L>(f, target);
+    extend_beyond_outlet<L>(f, target, drag, axis);
     std::ranges::copy(f, beyond);
   }
 

@@ -12,7 +12,11 @@ class Walls {
   using Real = ComputedAs<Stored>;
 
  public:
-  explicit Walls(const Problem& problem) : problem_(problem), states_(problem.walls.links.size()) {
+  explicit Walls(const Problem& problem)
+      : problem_(problem),
+        states_(problem.walls.links.size()),
+        gains_(problem.walls.patches.size()),
+        refills_(problem.drainage.compartments().count()) {
     for (int q = 0; q < most_velocities; ++q) directions_[q] = Point(link_offset(q));
   }
 
@@ -23,20 +27,39 @@ class Walls {
   };
 
   /// If `loads` is not null, it gets an entry for each patch of the run, at the patch's number.
-  void before(Index run, Stored* first, const Index* ports, PatchLoad* loads) const {
+  void before(Index run, const Relaxation<Real>& fluid, Stored* first, const Index* ports, PatchLoad* loads) {
     const Range patches = problem_.walls.patches.range(run);
     for (Index p = patches.begin; p < patches.end; ++p) {
+      const WallLinks::Patch& patch = problem_.walls.patches.all()[p];
+      const Real refill = fluid.density * refills_[patch.compartment];
+      Real gain = 0;
       const auto bring_back = [&](const WallLinks::Link& link, const LinkState<Real>& state) {
-        const Real in = return_from_wall<Real>(link.weights.behind, state, first[link.x + ports[opposite_[link.q]]]);
+        const Real in =
+            return_from_wall<Real>(link.weights.behind, state, first[link.x + ports[link.behind_q]]) + refill;
         first[link.x + ports[link.q]] = static_cast<Stored>(in);
+        gain += in - state.out;
         return in;
       };
       if (loads != nullptr) {
         loads[p] = exchange(p, bring_back);
       } else {
-        const Range links = problem_.walls.patches.all()[p].links;
-        for (Index i = links.begin; i < links.end; ++i) bring_back(problem_.walls.links[i], states_[i]);
+        for (Index i = patch.links.begin; i < patch.links.end; ++i) bring_back(problem_.walls.links[i], states_[i]);
       }
+      gains_[p] += gain * fluid.inverse_density;
+    }
+  }
+
+  /// Interpolation does not conserve mass, and with no outlet the pressure would drift without bound. So after each
+  /// round, the walls of such a compartment set about giving back evenly what they have taken from it.
+  void balance_mass() {
+    std::vector<std::pair<double, double>> gain_and_links(refills_.size());
+    for (std::size_t p = 0; const WallLinks::Patch& patch : problem_.walls.patches.all()) {
+      gain_and_links[patch.compartment].first += gains_[p++];
+      gain_and_links[patch.compartment].second += static_cast<double>(patch.links.size());
+    }
+    for (int compartment = 0; const auto& [gain, links] : gain_and_links) {
+      const bool is_closed = links > 0 && !problem_.drainage.drains(compartment);
+      refills_[compartment++] = is_closed ? static_cast<Real>(-gain / (2 * round_steps * links)) : 0;
     }
   }
 
@@ -97,6 +120,8 @@ class Walls {
 
   const Problem& problem_;
   std::vector<LinkState<Real>> states_;
+  std::vector<double> gains_;  ///< The mass that each patch has given the fluid so far.
+  std::vector<Real> refills_;  ///< What each link of a compartment adds in a step.
   std::array<Point, most_velocities> directions_;
 };
 

@@ -33,7 +33,7 @@ class Image : public Output {
  public:
   Image(const GridFields& source, const Value& table)
       : grid_(source.map.grid()), choice_(choose_field(source, table["field"])) {
-    position_ = grid_.box().lower[2] + grid_.box().size()[2] / 2;
+    position_ = grid_.box().center()[2];
     const std::optional<Value> plane = table.find("plane");
     if (!plane) return;
     const std::vector<Value> entries = plane->allow({"x", "y", "z"}).entries();
@@ -49,6 +49,8 @@ class Image : public Output {
                                   grid_.box().lower[normal_], grid_.box().upper[normal_]));
     }
   }
+
+  bool shows_failure() const override { return true; }
 
   void write(const Frame& frame) override {
     const GridField& field = choice_.field;

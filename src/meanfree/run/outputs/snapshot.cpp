@@ -12,6 +12,8 @@ class Snapshot : public Output {
         fields_(choose_fields(source, table)),
         real_(source.double_precision ? hdf5::Type::float64 : hdf5::Type::float32) {}
 
+  bool shows_failure() const override { return true; }
+
   void write(const Frame& frame) override {
     VtkImage image(frame.add_file("vtkhdf"), grid_, frame.time);
     for (const FieldChoice& choice : fields_) {
