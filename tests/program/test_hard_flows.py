@@ -112,6 +112,14 @@ def test_thin_orifice_sets_the_speed_and_a_thin_plug_is_refused(meanfree):
     assert "no way from the inlet x_min" in meanfree.refuse(plate_case(-1))
 
 
+def test_sideways_gap_sets_the_speed(meanfree):
+    baffles = [
+        {"shape": "box", "lower": [1, 0], "size": [0.1, 0.8]},
+        {"shape": "box", "lower": [1.2, 0.2], "size": [0.1, 0.8]},
+    ]
+    assert "speed            10 m/s" in meanfree.check(plate_case(0) | {"body": baffles})
+
+
 def test_inlet_does_not_fill_a_closed_pocket(meanfree):
     case = fluid_case(
         [2, 1],

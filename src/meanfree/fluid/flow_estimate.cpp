@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "meanfree/base/error.hpp"
+#include "meanfree/geometry/bottleneck.hpp"
 #include "meanfree/run/domain_settings.hpp"
 
 namespace meanfree::fluid {
@@ -16,43 +17,37 @@ double first_of(const Point& vector) { return vector[0]; }
 
 Given<VectorFormula> as_vector(const Given<Formula>& scalar) { return {{scalar.formula}, scalar.origin}; }
 
-/// The fewest open links from one layer across `axis` to the next.
-Index narrowest_section(const MaterialMap& map, int axis) {
-  const Grid& grid = map.grid();
-  std::vector<Index> open(grid.cells[axis], grid.count() / grid.cells[axis]);
-  for (Index row = 0; !map.bodies().empty() && row < grid.rows(); ++row) {
-    for (const Span& solid : map.solids(row)) {
-      for (Index x = solid.x.begin; x < solid.x.end; ++x) --open[grid.cell_at(x, row)[axis]];
-    }
-    for (const Cut& cut : map.cuts(row)) {
-      const Index layer = grid.cell_at(cut.x, row)[axis];
-      if (cut.direction == direction_of(Cell::along(axis)) && layer + 1 < grid.cells[axis]) --open[layer];
-    }
-  }
-  return std::max<Index>(std::ranges::min(open), 1);
-}
-
 }  // namespace
 
 FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map, const Drainage& drainage)
     : settings_(settings), map_(map), face_points_(settings.faces.size()) {
   const Grid& grid = map.grid();
+  std::vector<int> outlet_faces;
+  for (int face = 0; face < std::ssize(settings.faces); ++face) {
+    if (settings.faces[face].kind != FaceKind::outlet) continue;
+    outlet_faces.push_back(face);
+    length_ = std::max(length_, grid.box().size()[axis_of(face)]);
+  }
+
   Index wall_area = map.wetted_faces();
   for (int face = 0; face < std::ssize(settings.faces); ++face) {
     const Face& given = settings.faces[face];
     if (given.kind == FaceKind::periodic || given.kind == FaceKind::slip) continue;
-    if (given.kind == FaceKind::outlet) length_ = std::max(length_, grid.box().size()[axis_of(face)]);
+    std::vector<Cell> cells;
     for_each_cell(grid.layer_at(face), [&](const Cell& cell) {
-      if (map.material(cell) != 0 || !drainage.is_driven_by(given, cell)) return;
-      if (given.kind == FaceKind::wall || given.kind == FaceKind::moving_wall) ++wall_area;
-      if (given.kind == FaceKind::wall) return;
-      face_points_[face].push_back(grid.position(Point(cell) + Point::along(axis_of(face), 0.5 * outward_sign(face))));
+      if (map.material(cell) == 0 && drainage.is_driven_by(given, cell)) cells.push_back(cell);
     });
-    if (given.kind == FaceKind::inlet && face_points_[face].empty()) {
+    if (given.kind == FaceKind::wall || given.kind == FaceKind::moving_wall) wall_area += std::ssize(cells);
+    if (given.kind == FaceKind::wall) continue;
+    if (given.kind == FaceKind::inlet && cells.empty()) {
       throw InputError(
           fmt::format("{}: bodies leave no way from the inlet {} to an outlet; leave a gap of two cells or more",
                       given.velocity.origin, face_name(face)));
     }
+    const Point to_face = Point::along(axis_of(face), 0.5 * outward_sign(face));
+    for (const Cell& cell : cells) face_points_[face].push_back(grid.position(Point(cell) + to_face));
+    const bool is_crossed = !given.velocity.formula[axis_of(face)].is_zero();
+    if (is_crossed) bottlenecks_[face] = find_bottleneck(map, std::move(cells), outlet_faces);
   }
   gap_ = 2 * grid.spacing * static_cast<double>(map.fluid_cells()) / static_cast<double>(wall_area);
 
@@ -105,11 +100,7 @@ void FlowEstimate::add_faces(double end, Forecast& forecast) const {
     const double flow = std::max(std::ranges::max(inflow), -std::ranges::min(inflow));
     if (flow <= 1e-3 * speed * static_cast<double>(points.size())) continue;
 
-    // What enters must pass the narrowest section, if the far face is the only way out.
-    const bool passes_through =
-        settings_.faces[face ^ 1].kind == FaceKind::outlet && settings_.count(FaceKind::outlet) == 1;
-    const double squeezed =
-        flow / static_cast<double>(passes_through ? narrowest_section(map_, axis) : std::ssize(points));
+    const double squeezed = flow / static_cast<double>(bottlenecks_[face]);
     forecast.consider(squeezed, "the flow from " + face_name(face) + " at its narrowest");
     forecast.head = std::max(forecast.head, friction_rate() * squeezed * length_);
     forecast.frequency = std::max(forecast.frequency, follow(given.velocity.formula[axis], points, end).frequency);

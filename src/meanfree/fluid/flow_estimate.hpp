@@ -50,6 +50,7 @@ class FlowEstimate {
   const Settings& settings_;
   const MaterialMap& map_;
   std::vector<std::vector<Point>> face_points_;
+  std::array<Index, 6> bottlenecks_{};  ///< For the faces that move fluid through themselves.
   double gap_ = 0;
   double length_ = 0;
   double initial_speed_ = 0;
