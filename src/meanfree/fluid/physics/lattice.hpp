@@ -50,4 +50,10 @@ using Vector = std::array<Real, L::dimensions>;
 template <class L, class Real>
 using Tensor = std::array<Vector<L, Real>, L::dimensions>;
 
+/// Calls `body(a, b)` for those entries.
+template <class L, class Body>
+MEANFREE_INLINE void for_each_entry(const Body& body) {
+  unroll<0, L::dimensions>([&](auto b) { unroll<0, decltype(b)::value + 1>([&](auto a) { body(a, b); }); });
+}
+
 }  // namespace meanfree::fluid

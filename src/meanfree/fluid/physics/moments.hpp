@@ -14,11 +14,9 @@ MEANFREE_INLINE Real excess_density(const Populations<L, Real>& f) {
   return sums[0] + sums[1];
 }
 
-template <int A, int B = -1>
+template <int Axis>
 struct PairSign {
-  constexpr int operator()(int pair) const {
-    return velocity(2 * pair + 1, A) * (B < 0 ? 1 : velocity(2 * pair + 1, B));
-  }
+  constexpr int operator()(int pair) const { return velocity(2 * pair + 1, Axis); }
 };
 
 template <int Q>
@@ -33,23 +31,6 @@ MEANFREE_INLINE Vector<L, Real> momentum(const Populations<L, Real>& f) {
   unroll<0, L::dimensions>(
       [&](auto a) { j[a] = signed_sum<L::pairs, PairSign<a>>([&](int p) { return f[2 * p + 1] - f[2 * p + 2]; }); });
   return j;
-}
-
-/// The viscous part of the momentum flux, over the density: (sum of c_a c_b f - p delta_ab) / density - u_a u_b.
-template <class L, class Real>
-MEANFREE_INLINE Tensor<L, Real> stress(const Populations<L, Real>& f, Real excess, const Vector<L, Real>& u,
-                                       Real inverse_density) {
-  Tensor<L, Real> s;
-  unroll<0, L::dimensions * L::dimensions>([&](auto entry) {
-    constexpr int a = entry / L::dimensions;
-    constexpr int b = entry % L::dimensions;
-    if constexpr (a <= b) {
-      Real flux = signed_sum<L::pairs, PairSign<a, b>>([&](int p) { return f[2 * p + 1] + f[2 * p + 2]; });
-      if constexpr (a == b) flux = fma(Real(-1. / 3), excess, flux);
-      s[a][b] = fma(flux, inverse_density, -(u[a] * u[b]));
-    }
-  });
-  return s;
 }
 
 /// c_q . v

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "meanfree/fluid/physics/moments.hpp"
+#include "meanfree/fluid/physics/raw_moments.hpp"
 
 namespace meanfree::fluid {
 

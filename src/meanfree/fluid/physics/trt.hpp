@@ -21,7 +21,7 @@ struct Trt {
     Real odd_rate = fluid.odd_rate;
     if constexpr (With.eddies) {
       const Vector<L, Real> u = scaled(fluid.inverse_density, j);
-      even_rate = rate_with_eddies<L>(stress<L>(f, excess, u, fluid.inverse_density), fluid);
+      even_rate = rate_with_eddies<L>(stress<L>(to_raw_moments<L>(f), u, fluid.inverse_density), fluid);
       odd_rate = fma(fluid.odd_follows, even_rate - fluid.rate, odd_rate);
     }
     // The gain is folded into the factors, where it costs nothing.
