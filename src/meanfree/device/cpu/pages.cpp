@@ -1,5 +1,6 @@
 #include "meanfree/device/cpu/pages.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <memory>
@@ -17,6 +18,8 @@ Pages::Pages(std::size_t bytes)
       mapping_(mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)),
       data_(mapping_) {
   if (mapping_ == MAP_FAILED) throw std::bad_alloc();
+  // What the set-up has freed would otherwise count towards the peak.
+  malloc_trim(0);
   std::size_t space = bytes_;
   std::align(huge_page, bytes, data_, space);
   madvise(data_, space, MADV_HUGEPAGE);
