@@ -39,7 +39,7 @@ void FluidSolver::advance_to(Index step) {
   while (engine_->step() < step) {
     const Index next = std::min(step, round_up(engine_->step() + 1, round_steps));
     const bool checks = next % steps_between_checks == 0 || next == clock().steps;
-    engine_->advance_to(next, loads_, checks);
+    engine_->advance_to(next, loads_, checks || next == survey_step_);
     if (checks) verify();
   }
 }

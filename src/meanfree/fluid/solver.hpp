@@ -29,6 +29,9 @@ class FluidSolver final : public Solver {
   /// Over the whole domain.
   Survey survey();
 
+  /// Asks for the survey of a coming step to be made while its rows are in cache.
+  void survey_at(Index step) { survey_step_ = step; }
+
   /// Asks for the loads of a coming step. They are kept until the next `advance_to` after it.
   void record_loads(Index step) { loads_[step]; }
   const std::vector<Load>& loads(Index step) const { return loads_.at(step); }
@@ -37,6 +40,7 @@ class FluidSolver final : public Solver {
   Problem problem_;
   std::unique_ptr<Engine> engine_;
   Engine::Loads loads_;
+  Index survey_step_ = 0;
 };
 
 SolverKind solver_kind();

@@ -14,6 +14,8 @@ class Totals : public TableOutput {
  public:
   explicit Totals(FluidSolver& solver) : solver_(solver), axes_{0, solver.problem().settings.grid.dimensions} {}
 
+  void expect(Index step) override { solver_.survey_at(step); }
+
  private:
   Words columns() const override {
     Words names = {"mass", "kinetic_energy", "max_speed"};

@@ -82,6 +82,8 @@ void Object::write(std::uint64_t first, std::uint64_t count, std::span<const T> 
                      : std::is_same_v<T, float> ? H5T_NATIVE_FLOAT
                                                 : H5T_NATIVE_INT32;
   check(H5Dwrite(id(), type, part.id(), whole.id(), H5P_DEFAULT, values.data()));
+  // Else a small write would fail only on closing, where nothing can report it.
+  check(H5Dflush(id()));
 }
 
 template void Object::write(std::uint64_t, std::uint64_t, std::span<const double>) const;

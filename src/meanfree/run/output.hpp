@@ -28,6 +28,9 @@ class Output {
   /// output will have what it needs by then.
   virtual bool defer(Index /*step*/) { return false; }
 
+  /// Told of a coming pause at which it will be written, so that the solver can prepare on its way there.
+  virtual void expect(Index /*step*/) {}
+
   /// Whether it is also written at the step where a run fails.
   virtual bool shows_failure() const { return false; }
 

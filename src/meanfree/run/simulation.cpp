@@ -119,6 +119,7 @@ Index Simulation::plan_pause() {
     for (Index due = entry.schedule.next_after(now); due < pause; due = entry.schedule.next_after(due)) {
       entry.output->defer(due);
     }
+    if (entry.schedule.next_after(now) == pause) entry.output->expect(pause);
     // A signal can make any pause the last step.
     entry.output->defer(pause);
   }
