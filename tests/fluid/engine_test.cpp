@@ -120,8 +120,9 @@ void check_against_plain_solver(int trials) {
       CellState state{};
       engine->read(problem.settings.grid.row_of(cell), {cell[0], cell[0] + 1}, &state);
       error = std::max(std::abs(state.excess - excess_density<L>(plain.at(cell))), error);
-      for (int a = 0; a < L::dimensions; ++a)
+      for (int a = 0; a < L::dimensions; ++a) {
         error = std::max(std::abs(state.velocity[a] - momentum<L>(plain.at(cell))[a]), error);
+      }
     });
     // The engine keeps its interpolation weights in float32.
     RC_ASSERT(error < 1e-8);

@@ -44,8 +44,9 @@ Fact describe_body(const MaterialMap& map, int material) {
   const Box domain = map.grid().box().grown(1e-3 * map.grid().spacing);
   for (int a = 0; a < dimensions; ++a) {
     const bool sticks_out = (bounds.lower[a] < domain.lower[a]) != (bounds.upper[a] > domain.upper[a]);
-    if (map.grid().periodic[a] && sticks_out)
+    if (map.grid().periodic[a] && sticks_out) {
       text += fmt::format("; cut off by a periodic {} face, not wrapped", axis_names[a]);
+    }
   }
   return {"body " + body.name, text};
 }
@@ -71,16 +72,17 @@ std::vector<Fact> describe(const Problem& problem) {
                                 model.clock.steps, model.clock.time(model.clock.steps))},
       {"Mach number",
        fmt::format("{:.3g}{}", mach, mach > 1.001 * largest_mach ? " (too high: shorten or remove time.step)" : "")},
-      {"Reynolds number",
-       fmt::format("{:.5g} over {:.4g} m ({}), {:.3g} over a cell", model.forecast.speed * length / settings.viscosity,
-                   length, measured, model.cell_reynolds)},
+      {"Reynolds number", fmt::format("{:.5g} at {:.4g} m/s over {:.4g} m ({}); up to {:.3g} over a cell",
+                                      model.forecast.driving_speed * length / settings.viscosity,
+                                      model.forecast.driving_speed, length, measured, model.cell_reynolds)},
       {"relaxation time", fmt::format("{:.6g} steps{}", model.relaxation.time,
                                       model.relaxation.time > 2 ? " (inaccurate: shorten or remove time.step)" : "")}};
 
   constexpr int most_listed = 50;
   const auto bodies = static_cast<int>(problem.map.bodies().size());
-  for (int material = 1; material <= std::min(bodies, most_listed); ++material)
+  for (int material = 1; material <= std::min(bodies, most_listed); ++material) {
     facts.push_back(describe_body(problem.map, material));
+  }
   if (bodies > most_listed) facts.push_back({"more bodies", std::to_string(bodies - most_listed)});
   for (const FaceLinks::Outlet& outlet : problem.faces.outlets) {
     facts.push_back({"outlet " + face_name(outlet.face),

@@ -25,8 +25,9 @@ class StateBlock {
       while (cell[0] < box[0].end) {
         const std::optional<Cell> real = grid.wrapped(cell);
         const Index count = real ? std::min(box[0].end - cell[0], grid.cells[0] - (*real)[0]) : 1;
-        if (real)
+        if (real) {
           solver.engine().read(grid.row_of(*real), {(*real)[0], (*real)[0] + count}, &states_[place_in(box, cell)]);
+        }
         cell[0] += count;
       }
     });
@@ -64,8 +65,9 @@ GridField make_field(const FluidSolver& solver, std::string name, std::string un
                      const ValueAt& value) {
   const auto read = [&solver, axes, margin, value](const CellBox& box) {
     CellBox wider = box;
-    for (int a = 0; a < solver.problem().settings.grid.dimensions; ++a)
+    for (int a = 0; a < solver.problem().settings.grid.dimensions; ++a) {
       wider[a] = {box[a].begin - margin, box[a].end + margin};
+    }
     const StateBlock block(solver, wider);
     const Index components = std::max<Index>(axes.size(), 1);
     std::vector<double> values(volume(box) * components);

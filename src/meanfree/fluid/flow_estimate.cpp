@@ -52,12 +52,14 @@ FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map, con
   gap_ = 2 * grid.spacing * static_cast<double>(map.fluid_cells()) / static_cast<double>(wall_area);
 
   initial_speed_ = over_fluid(settings.initial_velocity, map, 0, norm).highest;
-  if (const auto& given = settings.initial_pressure)
+  if (const auto& given = settings.initial_pressure) {
     initial_pressure_ = over_fluid(as_vector(*given), map, 0, first_of);
+  }
   const Extremes outlets = outlet_pressures(0);
   const Extremes& reference = outlets.count > 0 ? outlets : initial_pressure_;
-  if (reference.count > 0)
+  if (reference.count > 0) {
     reference_pressure_ = reference.spread() == 0 ? reference.lowest : reference.sum / reference.count;
+  }
 }
 
 Forecast FlowEstimate::until(double end) const {
@@ -101,7 +103,7 @@ void FlowEstimate::add_faces(double end, Forecast& forecast) const {
     if (flow <= 1e-3 * speed * static_cast<double>(points.size())) continue;
 
     const double squeezed = flow / static_cast<double>(bottlenecks_[face]);
-    forecast.consider(squeezed, "the flow from " + face_name(face) + " at its narrowest");
+    forecast.consider(squeezed, "the flow from " + face_name(face) + " at its narrowest", false);
     forecast.head = std::max(forecast.head, friction_rate() * squeezed * length_);
     forecast.frequency = std::max(forecast.frequency, follow(given.velocity.formula[axis], points, end).frequency);
     if (flow > largest_inflow) largest_inlet = given.velocity.origin;

@@ -9,11 +9,13 @@ namespace meanfree::fluid {
 struct Forecast {
   double speed = 0;
   std::string speed_source = "nothing drives the flow";
+  double driving_speed = 0;         ///< The same, but for the narrow passages on the way.
   double head = 0;                  ///< The pressure that friction takes between the open faces, over the density.
   double frequency = 0;             ///< The angular frequency of what the open faces impose.
   bool is_pressure_driven = false;  ///< A force or the outlets' pressures drive a flow between outlets.
 
-  void consider(double candidate, const std::string& source) {
+  void consider(double candidate, const std::string& source, bool drives = true) {
+    if (drives) driving_speed = std::max(driving_speed, candidate);
     if (candidate <= (1 + 1e-9) * speed) return;
     speed = candidate;
     speed_source = source;

@@ -14,8 +14,9 @@ std::vector<Run> find_runs(const MaterialMap& map) {
     map.for_each_fluid_span(row, [&](Range span) {
       const auto begin = static_cast<std::int32_t>(round_down(span.begin, granule));
       const auto end = static_cast<std::int32_t>(std::min(round_up(span.end, granule), map.grid().cells[0]));
-      if (runs.empty() || runs.back().row != row || runs.back().cells().end < begin)
+      if (runs.empty() || runs.back().row != row || runs.back().cells().end < begin) {
         runs.push_back({.row = row, .x = begin});
+      }
       runs.back().length = end - runs.back().x;
     });
   }

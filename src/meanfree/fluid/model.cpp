@@ -44,10 +44,10 @@ Relaxation<double> choose_relaxation(const Settings& settings, const Model& mode
   const bool in_range = model.cell_reynolds <= cell_reynolds::for_trt;
   const double odd_rate = 1 / (in_range ? magic_time : std::min(magic_time, longest_odd_relaxation));
 
-  // The expected momentum becomes about 64: far from both ends of the range of 16-bit numbers.
-  const double lattice_speed = model.forecast.speed / model.velocity_unit;
-  const double density =
-      lattice_speed > 0 ? std::exp2(std::clamp(std::round(std::log2(64 / lattice_speed)), 8.0, 60.0)) : 1024;
+  // The expected momentum or pressure becomes about 64: far from both ends of the range of 16-bit numbers.
+  const double amplitude =
+      std::max(model.forecast.speed, model.forecast.head / model.velocity_unit) / model.velocity_unit;
+  const double density = amplitude > 0 ? std::exp2(std::clamp(std::round(std::log2(64 / amplitude)), 8.0, 60.0)) : 1024;
   const bool is_bgk = model.collision == Collision::bgk;
   return {.density = density,
           .inverse_density = 1 / density,

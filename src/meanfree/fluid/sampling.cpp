@@ -40,8 +40,9 @@ Extremes over_fluid(const Given<VectorFormula>& given, const MaterialMap& map, d
       map.for_each_fluid_span(row, [&](Range span) {
         for (Index x = span.begin; x < span.end; ++x) {
           const Point value{values[0][x], values[1][x], values[2][x]};
-          if (!std::isfinite(dot(value, value)))
+          if (!std::isfinite(dot(value, value))) {
             refuse(given.origin, grid.center(grid.cell_at(x, row)), grid.dimensions, time);
+          }
           part.include(measure(value));
         }
       });
@@ -98,8 +99,9 @@ std::vector<double> telling_times(const VectorFormula& vector, std::span<const P
   if ((uses(vector) & in_time) == 0 || end == 0) return {0};
   std::vector<double> times = {end};
   for (int i = 0; i < count; ++i) times.push_back(end * golden_share(i));
-  for (const Formula& component : vector)
+  for (const Formula& component : vector) {
     std::ranges::copy(follow(component, points, end).turning_times, std::back_inserter(times));
+  }
   std::ranges::sort(times);
   return times;
 }

@@ -37,8 +37,9 @@ Face read_face(const Value& value, int dimensions) {
   }
 
   Face face{value.variant("kind", kinds, {}, {}).kind};
-  if (face.kind == FaceKind::inlet || value.find("velocity"))
+  if (face.kind == FaceKind::inlet || value.find("velocity")) {
     face.velocity = read_vector(value["velocity"], dimensions);
+  }
   if (face.kind == FaceKind::wall && !is_zero(face.velocity.formula)) face.kind = FaceKind::moving_wall;
   if (const auto pressure = value.find("pressure")) face.pressure = read_scalar(*pressure, dimensions);
   if (const auto absorb = value.find("absorb")) face.absorb = absorb->boolean();
@@ -107,8 +108,9 @@ void Settings::read_fluid(const Value& table) {
   if (const auto given = table.find("speed")) speed = given->positive();
   if (const auto given = table.find("mach")) {
     mach = given->positive();
-    if (mach > largest_mach)
+    if (mach > largest_mach) {
       given->fail(fmt::format("is {:g}; the lattice holds only slow flow, so give {} or less", mach, largest_mach));
+    }
   }
 }
 

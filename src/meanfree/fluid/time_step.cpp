@@ -48,7 +48,7 @@ void shorten_for_sound(const Settings& settings, const FlowEstimate& estimate, b
 StepChoice choose_step(const Settings& settings, const FlowEstimate& estimate, double end) {
   Forecast forecast = estimate.until(end);
   if (settings.speed) {
-    forecast.speed = *settings.speed;
+    forecast.speed = forecast.driving_speed = *settings.speed;
     forecast.speed_source = "fluid.speed";
   }
   if (settings.time.step) return {*settings.time.step, "as given", forecast};
@@ -83,8 +83,9 @@ StepChoice choose_step(const Settings& settings, const FlowEstimate& estimate) {
   };
   double too_long = at_start.step;
   double step = too_long;
-  for (int tries = 0; !settings.time.step && tries < 12 && !is_reached(step); ++tries)
+  for (int tries = 0; !settings.time.step && tries < 12 && !is_reached(step); ++tries) {
     too_long = std::exchange(step, step / 16);
+  }
   while (too_long > 1.1 * step) {
     const double between = step * std::sqrt(too_long / step);
     (is_reached(between) ? step : too_long) = between;

@@ -27,8 +27,9 @@ bool is_in_domain(const MaterialMap& map, const Cell& cell, const Cut* cut) {
   for (int a = 0; a < 3 && cut->fraction >= 0.5F - on_face; ++a) {
     const Cell outward = Cell::along(a, way[a]);
     if (map.grid().contains(cell + outward)) continue;
-    if (!is_on_face(cut) || (map.bodies()[cut->material - 1].is_container && is_on_face(map.cut(cell, outward))))
+    if (!is_on_face(cut) || (map.bodies()[cut->material - 1].is_container && is_on_face(map.cut(cell, outward)))) {
       return false;
+    }
   }
   return true;
 }

@@ -8,8 +8,9 @@ Index find_bottleneck(const MaterialMap& map, std::vector<Cell> sources, std::sp
   const Grid& grid = map.grid();
   std::vector<bool> is_closed(grid.count());
   for (Index row = 0; row < grid.rows(); ++row) {
-    for (const Span& solid : map.solids(row))
+    for (const Span& solid : map.solids(row)) {
       std::fill_n(is_closed.begin() + row * grid.cells[0] + solid.x.begin, solid.x.size(), true);
+    }
   }
   for (const Cell& cell : sources) is_closed[grid.number_of(cell)] = true;
   const auto is_exit = [&](const Cell& cell) {

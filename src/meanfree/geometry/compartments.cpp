@@ -60,8 +60,9 @@ Compartments::Compartments(const MaterialMap& map) : grid_(map.grid()) {
     }
   }
   count_ = 0;
-  for (Index i = 0; i < stretches_.size(); ++i)
+  for (Index i = 0; i < stretches_.size(); ++i) {
     numbers_.push_back(sets.root(i) == i ? count_++ : numbers_[sets.root(i)]);
+  }
 }
 
 int Compartments::of(const Cell& cell) const {

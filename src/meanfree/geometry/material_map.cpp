@@ -70,8 +70,9 @@ void MaterialMap::overlay(std::vector<Span> spans) {
       visible.insert(visible.end(), begin, end);
     } else {
       std::ranges::fill(painted, 0);
-      for (auto span = end; span-- != begin;)
+      for (auto span = end; span-- != begin;) {
         std::fill_n(painted.begin() + span->x.begin, span->x.size(), span->material);
+      }
       for (Index x = 0; x < grid_.cells[0]; ++x) {
         if (painted[x] != 0) append_span(visible, begin->row, {x, x + 1}, painted[x]);
       }

@@ -27,8 +27,9 @@ T read_at(std::string_view bytes, std::size_t offset) {
 }
 
 std::vector<Triangle> parse_binary(std::string_view bytes, const std::string& name) {
-  if (bytes.size() < header_bytes)
+  if (bytes.size() < header_bytes) {
     throw InputError(fmt::format("{}: is cut short inside its header; export it again", name));
+  }
   const std::size_t count = read_at<std::uint32_t>(bytes, header_bytes - 4);
   const std::size_t present = (bytes.size() - header_bytes) / triangle_bytes;
   const bool holds_more = present > count && bytes.find_first_not_of(padding, header_bytes + count * triangle_bytes) !=
@@ -85,8 +86,9 @@ class TextParser {
 
   /// A name is the rest of the line, unless the whole file is on one.
   void skip_name() {
-    while (!word_.empty() && !starts_line_ && !(is("facet") && TextParser(text_.substr(end_), name_).is("normal")))
+    while (!word_.empty() && !starts_line_ && !(is("facet") && TextParser(text_.substr(end_), name_).is("normal"))) {
       advance();
+    }
   }
 
   double number() {

@@ -100,8 +100,9 @@ SharedShape read_mesh(const ShapeRequest& request) {
 
   std::optional<bool> sheet;
   if (const auto given = request.table.find("sheet")) sheet = given->boolean();
-  if (request.invert && sheet == true)
+  if (request.invert && sheet == true) {
     request.table["sheet"].fail("a sheet has no inside to invert; remove one of the two");
+  }
   if (request.invert) sheet = false;
   const MeshParts parts = sort_mesh(triangles, sheet);
   const bool has_inside = !parts.closed.empty() || !parts.leaky.empty();

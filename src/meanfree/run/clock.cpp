@@ -48,8 +48,9 @@ Clock TimeSettings::clock(double longest_step) const {
 
 Schedule::Schedule(const Value& output, const Clock& clock) : clock_(clock) {
   if (const auto every = output.find("every")) every_ = every->count(1);
-  if (const auto interval = output.find("interval"))
+  if (const auto interval = output.find("interval")) {
     steps_per_interval_ = std::max(interval->positive() / clock.step, 1.0);
+  }
 }
 
 Index Schedule::next_after(Index step) const {

@@ -28,8 +28,9 @@ Grid read_grid(const Value& table) {
   }
 
   grid.spacing = spacings[0];
-  if (grid.spacing < 1e-30 || grid.spacing > 1e30)
+  if (grid.spacing < 1e-30 || grid.spacing > 1e30) {
     table["size"].fail("makes cells outside 1e-30 to 1e30 m; give metres");
+  }
   if (std::ranges::max(spacings) > (1 + 1e-6) * std::ranges::min(spacings)) {
     std::vector<double> fitting;
     for (int a = 0; a < grid.dimensions; ++a) fitting.push_back(grid.spacing * static_cast<double>(grid.cells[a]));
@@ -61,8 +62,9 @@ std::vector<Value> read_faces(const Value& table, int dimensions) {
     const Words choices = {face_name(face), axis_names[axis_of(face)], "all"};
     const auto given =
         std::ranges::find_if(choices, [&](const std::string& key) { return table.find(key).has_value(); });
-    if (given == choices.end())
+    if (given == choices.end()) {
       table.fail(fmt::format("face {} has no kind; set {}", face_name(face), alternatives(choices)));
+    }
     faces.push_back(table[*given]);
   }
   return faces;

@@ -66,8 +66,9 @@ void ResultFolder::remove_earlier_run() const {
     if (line.empty() || relative.is_absolute() || *relative.begin() == "..") continue;
     if (fs::is_regular_file(path_ / relative)) fs::remove(path_ / relative);
     const Path folder = path_ / relative.parent_path();
-    if (relative.has_parent_path() && fs::is_directory(fs::symlink_status(folder)) && fs::is_empty(folder))
+    if (relative.has_parent_path() && fs::is_directory(fs::symlink_status(folder)) && fs::is_empty(folder)) {
       fs::remove(folder);
+    }
   }
 }
 

@@ -17,8 +17,9 @@ using PlaceOf = std::function<std::string(const toml::source_region&)>;
 Setting convert(const toml::node& node, std::string name, const PlaceOf& place_of) {
   Setting setting{.name = std::move(name), .place = place_of(node.source())};
   if (const toml::table* table = node.as_table()) {
-    for (const auto& [key, child] : *table)
+    for (const auto& [key, child] : *table) {
       setting.children.push_back(convert(child, std::string(key.str()), place_of));
+    }
   } else if (const toml::array* array = node.as_array()) {
     setting.kind = Setting::Kind::list;
     for (const toml::node& child : *array) {

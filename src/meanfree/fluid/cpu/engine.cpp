@@ -153,10 +153,12 @@ class CpuEngine final : public Engine {
     const Index patches = problem_.walls.patches.size();
     patch_loads_.resize(std::max<std::size_t>(patch_loads_.size(), std::ranges::distance(wanted) * patches));
     std::vector<Step> plan;
-    for (Index step = steps.begin; step < steps.end; ++step)
+    for (Index step = steps.begin; step < steps.end; ++step) {
       plan.push_back({step, problem_.model.relaxation_at(step).as<Real>()});
-    for (Index slot = 0; const auto& entry : wanted)
+    }
+    for (Index slot = 0; const auto& entry : wanted) {
       plan[entry.first - steps.begin].record = patch_loads_.data() + patches * slot++;
+    }
 
     const Index rows_per_layer = grid_.dimensions == 3 ? grid_.cells[1] : 1;
     schedule_.run(static_cast<int>(steps.size()), [&](int lag, Index layer, Range inner) {

@@ -40,8 +40,9 @@ class MovingFaces {
       const Real* values = pushes_[push.formula].at(step) + push.first;
       const Real density = fluid.density;
       if (earlier_[push.formula].empty()) {
-        for (int i = 0; i < push.count; ++i)
+        for (int i = 0; i < push.count; ++i) {
           bounced[i] = static_cast<Stored>(fma(density, values[i], Real(bounced[i])));
+        }
         continue;
       }
       Real* earlier = earlier_[push.formula].data() + push.first;

@@ -52,8 +52,9 @@ MEANFREE_INLINE void along_each_axis(RawMoments<Real>& m, const Transform& trans
   unroll<0, 27 * L::dimensions>([&](auto turn) {
     constexpr int n = turn % 27;
     constexpr int axis = turn / 27;
-    if constexpr (exponent(n, axis) == 0 && exists<L>(n + stride(axis)))
+    if constexpr (exponent(n, axis) == 0 && exists<L>(n + stride(axis))) {
       transform(m[n], m[n + stride(axis)], m[n + 2 * stride(axis)]);
+    }
   });
 }
 

@@ -42,8 +42,9 @@ class Image : public Output {
     position_ = entries[0].number();
     Point on_plane = grid_.center({});
     on_plane[normal_] = position_;
-    if (grid_.dimensions == 2 && (normal_ != 2 || position_ != 0))
+    if (grid_.dimensions == 2 && (normal_ != 2 || position_ != 0)) {
       plane->fail("a 2D case has only one plane; remove it");
+    }
     if (!grid_.holds(on_plane)) {
       entries[0].fail(fmt::format("{:g} is outside the domain, which spans {:g} to {:g}; move it inside", position_,
                                   grid_.box().lower[normal_], grid_.box().upper[normal_]));
