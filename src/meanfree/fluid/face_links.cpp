@@ -24,10 +24,6 @@ struct Finder {
     });
   }
 
-  bool ends_on(int face, const Cell& cell, int q) const {
-    return streaming.land(cell, q).face == face && !find_wall(map, streaming, cell, q);
-  }
-
   /// A sliding face pushes mass in along one link of a cell and out along another. If a body stops one of them,
   /// its part goes to the population at rest instead: those are the pushes that are `stopped`.
   void add_pushes(int face, int q, bool stopped, std::vector<FaceLinks::PushFormula>& formulas,
@@ -45,15 +41,13 @@ struct Finder {
 
     const auto number = static_cast<std::int32_t>(formulas.size());
     for_each_fluid_cell(face, [&](const Cell& cell, Index run, std::int32_t x) {
-      if (streaming.land(cell, q).face != face || ends_on(face, cell, q) == stopped ||
-          !drainage.is_driven_by(given, cell))
-        return;
+      if (streaming.land(cell, q).face != face || !drainage.is_driven_by(given, cell)) return;
+      if (find_wall(map, streaming, cell, q).has_value() != stopped) return;
       const bool continues =
           !formula.points.empty() && pushes.back().run == run && pushes.back().x + pushes.back().count == x;
       if (!continues) pushes.push_back({run, x, 0, stopped ? 0 : q, number, std::ssize(formula.points)});
       ++pushes.back().count;
-      formula.points.push_back(
-          crossing_point(cell, stopped ? velocity_along(Cell::along(axis_of(face), outward_sign(face))) : q));
+      formula.points.push_back(crossing_point(cell, stopped ? velocity_along(outward_of(face)) : q));
     });
     if (!formula.points.empty()) formulas.push_back(std::move(formula));
   }
@@ -70,7 +64,7 @@ struct Finder {
 
   FaceLinks::Outlet add_outlet(int face, std::int32_t outlet, std::vector<FaceLinks::OutletCell>& cells,
                                std::vector<FaceLinks::OutletLink>& links) const {
-    const Cell outward = Cell::along(axis_of(face), outward_sign(face));
+    const Cell outward = outward_of(face);
     FaceFormula excess{{{settings.faces[face].pressure.formula, 1 / model.pressure_unit}}, model.excess_for(0)};
     const CellBox layer = grid.layer_at(face);
     std::vector<Index> numbers(volume(layer));
@@ -82,7 +76,7 @@ struct Finder {
 
     for_each_fluid_cell(face, [&](const Cell& cell, Index run, std::int32_t x) {
       for (int q = 1; q < model.velocities; ++q) {
-        if (!ends_on(face, cell, q)) continue;
+        if (streaming.land(cell, q).face != face || find_wall(map, streaming, cell, q)) continue;
         // The link leads to the cell beyond a neighbour along the face. If the way there is shut, its own serves.
         const int sideways = velocity_along(link_offset(q) - outward);
         Landing source = streaming.land(cell, sideways);

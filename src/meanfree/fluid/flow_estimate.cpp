@@ -44,7 +44,7 @@ FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map, con
           fmt::format("{}: bodies leave no way from the inlet {} to an outlet; leave a gap of two cells or more",
                       given.velocity.origin, face_name(face)));
     }
-    const Point to_face = Point::along(axis_of(face), 0.5 * outward_sign(face));
+    const Point to_face = 0.5 * Point(outward_of(face));
     for (const Cell& cell : cells) face_points_[face].push_back(grid.position(Point(cell) + to_face));
     const bool is_crossed = !given.velocity.formula[axis_of(face)].is_zero();
     if (is_crossed) bottlenecks_[face] = find_bottleneck(map, std::move(cells), outlet_faces);

@@ -79,7 +79,7 @@ void Settings::split_off_hydrostatics() {
   const Box box = grid.box();
   if (initial_pressure) take_out(initial_pressure->formula, box.center());
   for (int face = 0; face < std::ssize(faces); ++face) {
-    const Point to_face = Point::along(axis_of(face), 0.5 * outward_sign(face) * box.size()[axis_of(face)]);
+    const Point to_face = 0.5 * box.size()[axis_of(face)] * Point(outward_of(face));
     if (faces[face].kind == FaceKind::outlet) take_out(faces[face].pressure.formula, box.center() + to_face);
   }
 }

@@ -67,6 +67,7 @@ class Force : public TableOutput {
   /// The lattice leaves out the reference and the hydrostatic pressure. This is their push on the wetted surface.
   void add_resting_load(const Problem& problem) {
     const Model& model = problem.model;
+    if (model.reference_pressure == 0 && problem.settings.hydrostatic_gradient == Point{}) return;
     const Streaming streaming(problem.settings);
     for (const WallLinks::Patch& patch : problem.walls.patches.all()) {
       const Run& run = problem.layout.run(patch.run);

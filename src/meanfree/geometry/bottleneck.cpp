@@ -14,9 +14,7 @@ Index find_bottleneck(const MaterialMap& map, std::vector<Cell> sources, std::sp
   }
   for (const Cell& cell : sources) is_closed[grid.number_of(cell)] = true;
   const auto is_exit = [&](const Cell& cell) {
-    return std::ranges::any_of(exit_faces, [&](int face) {
-      return cell[axis_of(face)] == (outward_sign(face) < 0 ? 0 : grid.cells[axis_of(face)] - 1);
-    });
+    return std::ranges::any_of(exit_faces, [&](int face) { return !grid.contains(cell + outward_of(face)); });
   };
 
   std::vector<Cell> front = std::move(sources);
@@ -24,7 +22,7 @@ Index find_bottleneck(const MaterialMap& map, std::vector<Cell> sources, std::sp
   while (std::ranges::none_of(front, is_exit)) {
     for (const Cell& cell : front) {
       for (int face = 0; face < 2 * grid.dimensions; ++face) {
-        const Cell way = Cell::along(axis_of(face), outward_sign(face));
+        const Cell way = outward_of(face);
         const std::optional<Cell> neighbour = grid.wrapped(cell + way);
         if (!neighbour || is_closed[grid.number_of(*neighbour)] || map.cut(cell, way) != nullptr) continue;
         is_closed[grid.number_of(*neighbour)] = true;

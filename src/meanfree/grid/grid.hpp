@@ -20,6 +20,7 @@ constexpr CellBox box_of(const Cell& cell) {
 constexpr int face_of(int axis, bool upper) { return 2 * axis + (upper ? 1 : 0); }
 constexpr int axis_of(int face) { return face / 2; }
 constexpr int outward_sign(int face) { return face % 2 == 0 ? -1 : 1; }
+constexpr Cell outward_of(int face) { return Cell::along(axis_of(face), outward_sign(face)); }
 
 /// A box of cubic cells. In two dimensions it is one cell deep, with the centres on z = 0.
 /// A row is a line of cells along x. Rows are numbered y + z * cells[1].
