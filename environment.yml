@@ -19,7 +19,8 @@ dependencies:
   - nlohmann_json
   - muparser
   - cairo
-  - xxhash
+  - clhpp
+  - ocl-icd
   - gtest
   - rapidcheck
   - python

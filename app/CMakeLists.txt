@@ -24,7 +24,7 @@ file(CONFIGURE OUTPUT cpu_extensions.inc CONTENT "@extensions@" @ONLY)
 add_library(meanfree_cpu_check OBJECT cpu_check.cpp)
 target_include_directories(meanfree_cpu_check SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(meanfree main.cpp case_commands.cpp example_commands.cpp)
+add_executable(meanfree main.cpp case_commands.cpp device_commands.cpp example_commands.cpp)
 target_include_directories(meanfree SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meanfree PRIVATE meanfree_core meanfree_cpu_check CLI11::CLI11)
 set_target_properties(meanfree PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)

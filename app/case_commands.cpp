@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "meanfree/base/error.hpp"
+#include "meanfree/device/catalogue.hpp"
 #include "meanfree/device/cpu/machine.hpp"
 #include "meanfree/fluid/solver.hpp"
 #include "meanfree/run/simulation.hpp"
@@ -25,7 +26,8 @@ void stop_on_signals() {
 
 Simulation load(const CaseArguments& arguments) {
   if (arguments.threads > 0) cpu::set_threads(arguments.threads);
-  return {Case(arguments.file, arguments.overrides), {fluid::solver_kind()}};
+  const WantedDevice wanted = arguments.device ? find_device(*arguments.device) : WantedDevice();
+  return {Case(arguments.file, arguments.overrides), {fluid::solver_kind()}, wanted};
 }
 
 void say(const std::string& text) {
@@ -41,27 +43,34 @@ void print(const std::vector<Fact>& facts) {
 
 int check_case(const CaseArguments& arguments) {
   Simulation simulation = load(arguments);
-  const Solver& solver = simulation.solver();
-  print(solver.facts());
-  const double seconds = solver.seconds_per_step() * static_cast<double>(solver.clock().steps);
-  print({{"run time", fmt::format("about {} on {} thread{}, without outputs", format_duration(seconds), cpu::threads(),
-                                  cpu::threads() == 1 ? "" : "s")}});
+  print(simulation.facts());
+  print({{"run time", fmt::format("about {}, without outputs", format_duration(simulation.estimate_seconds()))}});
   return exit_finished;
 }
 
-int run_case(const RunArguments& arguments) {
+int run_case(RunArguments arguments) {
+  if (arguments.dump_kernels) {
+    arguments.device = arguments.device.value_or("opencl");
+    if (find_device(*arguments.device).kind != DeviceKind::opencl) {
+      throw InputError("--dump-kernels writes the source that is generated for OpenCL; use it with --device opencl");
+    }
+  }
+  Profile profile;
   Simulation simulation = load(arguments);
   const std::string folder =
       arguments.folder.empty() ? Path(arguments.file).stem().string() + "-results" : arguments.folder;
   const auto on_start = [&] {
     stop_on_signals();
-    if (!arguments.quiet) print(simulation.solver().facts());
+    if (!arguments.quiet) print(simulation.facts());
   };
   const Summary summary = simulation.run({.folder = folder,
                                           .overwrite = arguments.overwrite,
+                                          .dump_kernels = arguments.dump_kernels,
+                                          .profile = arguments.profile ? &profile : nullptr,
                                           .on_start = on_start,
                                           .progress = arguments.quiet ? nullptr : stdout,
                                           .stop = &stop_requested});
+  if (arguments.profile) say(profile.table());
   if (summary.status == "failed") throw RunError(summary.error);
   if (summary.status == "stopped") {
     throw RunError(fmt::format("stopped by a signal at step {} (t = {:.6g} s); the results so far are in {}",

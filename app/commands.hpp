@@ -1,6 +1,7 @@
 // The subcommands. Each returns the exit status, or throws.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ inline constexpr int exit_bad_input = 2;
 struct CaseArguments {
   std::string file;
   std::vector<std::string> overrides;
-  std::string device;
+  std::optional<std::string> device;
   int threads = 0;
 };
 
@@ -21,10 +22,14 @@ struct RunArguments : CaseArguments {
   std::string folder;
   bool overwrite = false;
   bool quiet = false;
+  bool profile = false;
+  bool dump_kernels = false;
 };
 
-int run_case(const RunArguments& arguments);
+int run_case(RunArguments arguments);
 int check_case(const CaseArguments& arguments);
+int show_devices();
+int self_test(const std::optional<std::string>& device);
 int list_examples();
 int copy_example(const std::string& name);
 

@@ -13,7 +13,8 @@ void add_case_options(CLI::App& command, CaseArguments& arguments) {
   command.add_option("--set", arguments.overrides, "Change a setting, as in constants.Re=400")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  command.add_option("--device", arguments.device, "Where to compute")->check(CLI::IsMember({"cpu"}));
+  command.add_option("--device", arguments.device, "cpu, cuda, opencl or checked (default: the fastest for the case)")
+      ->type_name("NAME");
   command.add_option("--threads", arguments.threads, "CPU threads (default: one for each core)")
       ->check(CLI::Range(1, 4096));
 }
@@ -29,6 +30,8 @@ int run_command_line(int argc, char** argv) {
   run->add_option("--out", arguments.folder, "The folder for the results (default: NAME-results)")->type_name("DIR");
   run->add_flag("--overwrite", arguments.overwrite, "Replace the results of an earlier run");
   run->add_flag("--quiet", arguments.quiet, "Print only errors");
+  run->add_flag("--profile", arguments.profile, "Print the time of each kernel and output");
+  run->add_flag("--dump-kernels", arguments.dump_kernels, "Write the generated OpenCL source to DIR/kernels.cl");
 
   CLI::App* check = app.add_subcommand("check", "Say what a run would do and need, without running it");
   add_case_options(*check, arguments);
@@ -36,6 +39,10 @@ int run_command_line(int argc, char** argv) {
   std::string example;
   CLI::App* examples = app.add_subcommand("examples", "List the built-in cases, or copy one here");
   examples->add_option("NAME", example, "The case to copy");
+
+  CLI::App* devices = app.add_subcommand("devices", "List the devices, with their memory");
+  CLI::App* selftest = app.add_subcommand("selftest", "Run small cases on a device, and compare them with the CPU");
+  selftest->add_option("--device", arguments.device, "The device to test (default: the first GPU)")->type_name("NAME");
 
   try {
     app.parse(argc, argv);
@@ -45,6 +52,8 @@ int run_command_line(int argc, char** argv) {
   }
   if (run->parsed()) return run_case(arguments);
   if (check->parsed()) return check_case(arguments);
+  if (devices->parsed()) return show_devices();
+  if (selftest->parsed()) return self_test(arguments.device);
   if (examples->parsed()) return example.empty() ? list_examples() : copy_example(example);
   fmt::print(stderr, "{}", app.help());
   return exit_bad_input;

@@ -1,4 +1,4 @@
-# Everything comes from the system. scripts/install-packages has Debian's names, and environment.yml conda-forge's.
+# Everything comes from the system. scripts/common.sh has Debian's names, and environment.yml conda-forge's.
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
@@ -8,7 +8,6 @@ find_package(tomlplusplus REQUIRED)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 REQUIRED COMPONENTS C)

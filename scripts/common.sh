@@ -2,9 +2,10 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+build_folder=build
 build_packages=(g++ cmake make pkg-config libhwy-dev libopenmpi-dev libhdf5-openmpi-dev libtomlplusplus-dev
-  libcli11-dev libfmt-dev nlohmann-json3-dev libmuparser-dev libcairo2-dev libxxhash-dev fonts-dejavu-core)
-test_packages=(libgtest-dev librapidcheck-dev)
+  libcli11-dev libfmt-dev nlohmann-json3-dev libmuparser-dev libcairo2-dev fonts-dejavu-core opencl-clhpp-headers ocl-icd-opencl-dev)
+test_packages=(libgtest-dev librapidcheck-dev pocl-opencl-icd oclgrind)
 
 # Installs those of the Debian packages that are missing. An environment from environment.yml has them all.
 install_packages() {
@@ -33,8 +34,8 @@ install_packages() {
 # Arguments go to CMake.
 build() {
   install_packages "${build_packages[@]}"
-  cmake -B build --log-level=WARNING "$@"
-  cmake --build build --parallel "$(nproc)"
+  cmake -B "$build_folder" --log-level=WARNING "$@"
+  cmake --build "$build_folder" --parallel "$(nproc)"
 }
 
 # Arguments go to pip, which installs into .venv.

@@ -1,9 +1,25 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS meanfree/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS meanfree/*.cpp meanfree/*.cu)
+if(NOT has_cuda)
+  list(FILTER sources EXCLUDE REGEX "/meanfree/device/cuda/")
+endif()
+if(NOT has_opencl)
+  list(FILTER sources EXCLUDE REGEX "/meanfree/device/opencl/")
+endif()
 add_library(meanfree_core STATIC ${sources})
+
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS meanfree/*_kernels.cpp)
+meanfree_add_kernels(meanfree_core ${kernel_sources})
+# For the host these are only checked and recorded, which gains less from the optimiser than the build loses.
+file(GLOB gpu_kernel_sources meanfree/fluid/gpu/*_kernels.cpp)
+set_source_files_properties(${gpu_kernel_sources} PROPERTIES COMPILE_OPTIONS -Og)
+
 target_include_directories(meanfree_core PUBLIC .)
 
-# With no contraction, a formula gives the same bits in a pack, in a scalar and on any thread.
-target_compile_options(meanfree_core PUBLIC -march=${MEANFREE_ARCH} -ffp-contract=off -fno-math-errno)
+# With no contraction, a formula gives the same bits in a pack, in a scalar, on any thread and on a GPU.
+target_compile_options(
+  meanfree_core PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-march=${MEANFREE_ARCH};-ffp-contract=off;-fno-math-errno>"
+                       "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
+target_compile_definitions(meanfree_core PUBLIC MEANFREE_HAS_CUDA=$<BOOL:${has_cuda}> MEANFREE_HAS_OPENCL=$<BOOL:${has_opencl}>)
 
 # Highway compiles for the one CPU named above. Its levels must not depend on AES, which x86-64-v3 lacks, and
 # `Pack` needs vectors of a known size, which SVE's are not.
@@ -15,4 +31,11 @@ target_link_libraries(
   meanfree_core
   PUBLIC OpenMP::OpenMP_CXX fmt::fmt PkgConfig::highway
   PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::muparser PkgConfig::cairo
-          PkgConfig::xxhash HDF5::HDF5 $<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>)
+          HDF5::HDF5 $<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>)
+if(has_cuda)
+  # The static runtime looks for the driver only when it is first called, so the program starts without one.
+  target_link_libraries(meanfree_core PRIVATE CUDA::cudart_static)
+endif()
+if(has_opencl)
+  target_link_libraries(meanfree_core PRIVATE OpenCL::OpenCL)
+endif()

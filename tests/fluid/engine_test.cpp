@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "meanfree/device/cpu/machine.hpp"
+#include "meanfree/device/cpu/back_end.hpp"
 #include "meanfree/fluid/physics/cumulant.hpp"
 #include "meanfree/fluid/physics/trt.hpp"
 #include "support/property.hpp"
@@ -106,8 +106,9 @@ void check_against_plain_solver(int trials) {
   check_property(trials, [] {
     const Case settings({}, {}, any_case(L::dimensions, L::size));
     cpu::set_threads(any_int(1, 4));
-    const Problem problem(settings.root());
-    const std::unique_ptr<Engine> engine = make_cpu_engine(problem);
+    Cpu device;
+    const Problem problem(settings.root(), device.info());
+    const std::unique_ptr<Engine> engine = make_engine(problem, device);
     PlainSolver<L> plain(problem);
     const int steps = any_int(1, round_steps);
     Engine::Loads none;
@@ -118,7 +119,7 @@ void check_against_plain_solver(int trials) {
     for_each_cell(problem.settings.grid.all(), [&](const Cell& cell) {
       if (problem.map.material(cell) != 0) return;
       CellState state{};
-      engine->read(problem.settings.grid.row_of(cell), {cell[0], cell[0] + 1}, &state);
+      engine->read(std::array{RowRequest{problem.settings.grid.row_of(cell), {cell[0], cell[0] + 1}, &state}});
       error = std::max(std::abs(state.excess - excess_density<L>(plain.at(cell))), error);
       for (int a = 0; a < L::dimensions; ++a) {
         error = std::max(std::abs(state.velocity[a] - momentum<L>(plain.at(cell))[a]), error);
@@ -140,7 +141,8 @@ TEST(Problem, TakesAtMost90BytesPerCellOr50In16Bits) {
           {}, {},
           {"domain.size=[1,1,1]", fmt::format("domain.cells=[{0},{0},{0}]", edge), "time.steps=1", "boundary.all=wall",
            fmt::format("fluid={{viscosity=1, density=1, precision='{}'}}", precision)});
-      EXPECT_LE(Problem(settings.root()).memory_bytes() / std::pow(edge, 3), limit) << edge << " " << precision;
+      EXPECT_LE(Problem(settings.root()).memory_bytes(cpu::describe()) / std::pow(edge, 3), limit)
+          << edge << " " << precision;
     }
   }
 }

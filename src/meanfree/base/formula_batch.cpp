@@ -35,7 +35,7 @@ void FormulaBatch::set(std::span<const Point> positions) {
   }
 }
 
-Values FormulaBatch::values() {
+Values FormulaBatch::values_of(int wanted) {
   for (std::size_t n = 0; changed_ != 0 && n < nodes_.size(); ++n) {
     const Formula::Node& node = nodes_[n];
     if (node.operation == nullptr || (node.uses & changed_) == 0) continue;
@@ -49,7 +49,7 @@ Values FormulaBatch::values() {
     node.operation->apply(operands, results_[n].data(), count);
   }
   changed_ = 0;
-  return view(results_.back());
+  return view(results_[wanted]);
 }
 
 void FormulaBatch::fix_positions() {

@@ -18,8 +18,9 @@ class FormulaBatch {
   void set(int variable, std::span<const double> values);
   void set(std::span<const Point> positions);
 
-  /// Valid until the next call.
-  Values values();
+  /// Of the whole formula, or of one of its nodes. Valid until the next call.
+  Values values() { return values_of(static_cast<int>(nodes_.size()) - 1); }
+  Values values_of(int wanted);
 
   /// Promises that only the time will be set from now on, and frees what that makes needless.
   void fix_positions();

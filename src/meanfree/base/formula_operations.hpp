@@ -22,6 +22,7 @@ struct Operation {
   void (*apply)(const std::array<Values, 3>& operands, double* results, std::size_t count);
 };
 
+/// In the order of their numbers in `operate`.
 std::span<const Operation> formula_operations();
 
 }  // namespace meanfree

@@ -1,4 +1,5 @@
-// What physics may ask of its value type `Real`, beyond arithmetic, for plain scalars. Packs overload the same names.
+// What physics may ask of its value type `Real`, beyond arithmetic, for plain scalars. Packs and symbols
+// overload the same names.
 #pragma once
 
 #include <cmath>
@@ -6,8 +7,15 @@
 #include <type_traits>
 #include <utility>
 
-/// Marks a point function: one that a schedule inlines into its innermost loop.
+/// Marks a point function: one that kernels may call on any device, and that is inlined into their innermost loop.
+/// MEANFREE_KERNEL marks a kernel's `operator()` and its larger parts, which the host's compiler need not inline.
+#ifdef __CUDACC__
+#define MEANFREE_INLINE __host__ __device__ __forceinline__
+#define MEANFREE_KERNEL MEANFREE_INLINE
+#else
 #define MEANFREE_INLINE [[gnu::always_inline]] inline
+#define MEANFREE_KERNEL inline
+#endif
 
 namespace meanfree {
 
@@ -25,6 +33,17 @@ MEANFREE_INLINE Real sqrt(Real a) {
 template <std::floating_point Real>
 MEANFREE_INLINE Real max(Real a, Real b) {
   return a > b ? a : b;
+}
+
+template <class T>
+  requires std::is_arithmetic_v<T>
+MEANFREE_INLINE T select(bool condition, T if_true, T if_false) {
+  return condition ? if_true : if_false;
+}
+
+template <std::floating_point Real>
+MEANFREE_INLINE bool is_nan(Real a) {
+  return std::isnan(a);
 }
 
 /// Calls `body(i)` for i from `First` to `End` - 1 in steps of `Stride`, with i a compile-time constant.

@@ -13,25 +13,27 @@ struct Damage {
 
 Damage find_damage(const Problem& problem, Engine& engine) {
   const Grid& grid = problem.settings.grid;
-  const std::vector<Survey>& surveys = engine.survey();
-  std::vector<CellState> cells(grid.cells[0]);
+  const Index length = grid.cells[0];
+  const Index at_once = divide_up(1 << 18, length);
+  std::vector<CellState> states;
   Damage damage;
-  for (Index row = 0; row < grid.rows(); ++row) {
-    if (surveys[row].is_sound()) continue;
-    engine.read(row, grid.all()[0], cells.data());
-    problem.map.for_each_fluid_span(row, [&](Range span) {
-      for (Index x = span.begin; x < span.end; ++x) {
-        const double speed = norm(cells[x].velocity);
-        const Point position = grid.center(grid.cell_at(x, row));
-        // Far above the speed of sound, numbers no longer tell of a flow.
-        if (!(speed < 3) || !std::isfinite(cells[x].excess)) {
-          damage.not_finite.include(position);
-        } else if (speed > damage.fastest) {
-          damage.fastest = speed;
-          damage.fastest_at = position;
-        }
+  for (Index first = 0; first < grid.rows(); first += at_once) {
+    const Index rows = std::min(at_once, grid.rows() - first);
+    states.assign(rows * length, {});
+    std::vector<RowRequest> requests;
+    for (Index row = 0; row < rows; ++row) requests.push_back({first + row, {0, length}, &states[row * length]});
+    engine.read(requests);
+    for (Index i = 0; i < std::ssize(states); ++i) {
+      const double speed = norm(states[i].velocity);
+      const auto position = [&] { return grid.center(grid.cell_at(first * length + i)); };
+      // Far above the speed of sound, numbers no longer tell of a flow.
+      if (!(speed < 3) || !std::isfinite(states[i].excess)) {
+        damage.not_finite.include(position());
+      } else if (speed > damage.fastest) {
+        damage.fastest = speed;
+        damage.fastest_at = position();
       }
-    });
+    }
   }
   return damage;
 }

@@ -3,6 +3,9 @@
 #include <map>
 #include <memory>
 
+#include "meanfree/base/half.hpp"
+#include "meanfree/device/device.hpp"
+#include "meanfree/fluid/physics/observables.hpp"
 #include "meanfree/fluid/problem.hpp"
 
 namespace meanfree::fluid {
@@ -20,6 +23,11 @@ struct Survey {
   double speed_squared = 0;
   double largest_speed_squared = 0;
 
+  template <class Real>
+  static Survey of(const SurveySums<Real>& sums) {
+    return {sums[0], {sums[1], sums[2], sums[3]}, sums[4], sums[5]};
+  }
+
   void include(const Survey& other) {
     *this = {excess + other.excess, velocity + other.velocity, speed_squared + other.speed_squared,
              std::max(largest_speed_squared, other.largest_speed_squared)};
@@ -33,6 +41,20 @@ struct Survey {
 struct CellState {
   double excess;
   Point velocity;
+
+  /// NaN stands for a solid, so fluid that is not a number becomes infinity.
+  template <class Real>
+  static CellState of(const Observed<Real>& state) {
+    if (std::isnan(state[0])) return {Box::infinity, Point::all(Box::infinity)};
+    return {state[0], {state[1], state[2], state[3]}};
+  }
+};
+
+/// Cells of a row, and where their states are wanted.
+struct RowRequest {
+  Index row;
+  Range x;
+  CellState* states;
 };
 
 /// Holds a fluid's state on a device, and advances it. What it computes depends on the problem and the step alone:
@@ -53,17 +75,33 @@ class Engine {
   /// The loads at step 0, from plain bounce-back of the initial state.
   virtual std::vector<Load> initial_loads() const = 0;
 
-  /// One for each row.
-  virtual const std::vector<Survey>& survey() = 0;
+  /// Over the whole domain.
+  virtual Survey survey() = 0;
 
-  /// Fills `cells` for the cells `x` of a row, with NaN in solids and infinity where the fluid is not a number. The
-  /// threads of a `parallel_for` may call it at once.
-  virtual void read(Index row, Range x, CellState* cells) const = 0;
+  /// Leaves the entries of solid cells as they are. A call can be slow to start, so ask for much at once.
+  virtual void read(std::span<const RowRequest> requests) = 0;
 
-  virtual std::uint64_t hash() const = 0;
+  /// The same on any device that holds the same bits.
+  virtual std::uint64_t hash() = 0;
 };
 
-/// Starts at step 0. `problem` must outlive it.
-std::unique_ptr<Engine> make_cpu_engine(const Problem& problem);
+/// Each starts at step 0. The device is the one that the problem has chosen, and both must outlive the engine.
+std::unique_ptr<Engine> make_cpu_engine(const Problem& problem, Device& device);
+std::unique_ptr<Engine> make_gpu_engine(const Problem& problem, Device& device);
+
+inline std::unique_ptr<Engine> make_engine(const Problem& problem, Device& device) {
+  std::unique_ptr<Engine> engine;
+  const auto make = device.info().kind == DeviceKind::cpu ? make_cpu_engine : make_gpu_engine;
+  device.labelled("start", [&] { engine = make(problem, device); });
+  return engine;
+}
+
+/// Returns `new Kind<Stored>(problem, device)` for the problem's precision.
+template <template <class> class Kind>
+std::unique_ptr<Engine> make_in_precision(const Problem& problem, Device& device) {
+  if (problem.settings.precision == Precision::float16) return std::make_unique<Kind<Half>>(problem, device);
+  if (problem.settings.precision == Precision::float64) return std::make_unique<Kind<double>>(problem, device);
+  return std::make_unique<Kind<float>>(problem, device);
+}
 
 }  // namespace meanfree::fluid

@@ -67,10 +67,11 @@ struct Finder {
     const Cell outward = outward_of(face);
     FaceFormula excess{{{settings.faces[face].pressure.formula, 1 / model.pressure_unit}}, model.excess_for(0)};
     const CellBox layer = grid.layer_at(face);
+    const Index first = std::ssize(cells);
     std::vector<Index> numbers(volume(layer));
     for_each_fluid_cell(face, [&](const Cell& cell, Index run, std::int32_t x) {
-      numbers[place_in(layer, cell)] = std::ssize(excess.points);
-      cells.push_back({run, x, outlet, std::ssize(excess.points)});
+      numbers[place_in(layer, cell)] = std::ssize(cells);
+      cells.push_back({run, x, outlet, std::ssize(cells)});
       excess.points.push_back(crossing_point(cell, velocity_along(outward)));
     });
 
@@ -81,11 +82,11 @@ struct Finder {
         const int sideways = velocity_along(link_offset(q) - outward);
         Landing source = streaming.land(cell, sideways);
         if (source.face >= 0 || find_wall(map, streaming, cell, sideways)) source = {cell, sideways};
-        links.push_back({run, x, outlet, q, velocity_along(-(link_offset(source.q) + outward)),
-                         numbers[place_in(layer, source.cell)]});
+        links.push_back(
+            {run, x, q, velocity_along(-(link_offset(source.q) + outward)), numbers[place_in(layer, source.cell)]});
       }
     });
-    return {face, std::move(excess)};
+    return {face, {first, std::ssize(cells)}, std::move(excess)};
   }
 };
 

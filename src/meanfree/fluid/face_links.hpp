@@ -24,14 +24,13 @@ struct FaceLinks {
     Index run;
     std::int32_t x;
     std::int32_t outlet;
-    Index number;  ///< Among the cells of its outlet.
+    Index number;  ///< Among the cells of all outlets.
   };
 
-  /// Brings in population `source_q` of the cell beyond cell `source` of an outlet.
+  /// Brings in population `source_q` of the cell beyond the outlet cell with the number `source`.
   struct OutletLink {
     Index run;
     std::int32_t x;
-    std::int32_t outlet;
     std::int32_t q;
     std::int32_t source_q;
     Index source;
@@ -43,6 +42,7 @@ struct FaceLinks {
 
   struct Outlet {
     int face;
+    Range cells;
     FaceFormula excess;  ///< The excess density to hold, at each cell.
   };
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "meanfree/base/stopwatch.hpp"
 #include "meanfree/device/cpu/machine.hpp"
 #include "meanfree/fluid/cpu/row_schedule.hpp"
 #include "meanfree/fluid/engine.hpp"
 #include "meanfree/run/domain_settings.hpp"
-#include "meanfree/run/progress.hpp"
 
 namespace meanfree::fluid {
 namespace {
@@ -88,16 +88,20 @@ std::vector<Fact> describe(const Problem& problem) {
     facts.push_back({"outlet " + face_name(outlet.face),
                      model.absorbs[outlet.face] ? "lets sound leave" : "holds its pressure at every instant"});
   }
+  const DeviceInfo& device = problem.choice.device;
   facts.push_back(
-      {"memory", fmt::format("{} of {}", format_bytes(problem.memory_bytes()), format_bytes(cpu::memory_limit()))});
+      {"memory", fmt::format("{} of {}", format_bytes(problem.memory_bytes(device)), format_bytes(device.memory))});
   return facts;
 }
 
-double estimate_step_seconds(const Problem& problem) {
+double estimate_step_seconds(const Problem& problem, Device& device) {
   const Settings& settings = problem.settings;
   // As long as the case's rows, and large enough to keep the threads busy.
   const Index length = std::min<Index>(settings.grid.cells[0], 4096);
-  const Index rows = divide_up(std::min(problem.map.fluid_cells(), Index{200'000} * cpu::threads()), length);
+  const Index enough = device.info().has_own_memory                ? 8'000'000
+                       : device.info().kind == DeviceKind::checked ? 4'000
+                                                                   : Index{200'000} * cpu::threads();
+  const Index rows = divide_up(std::min(problem.map.fluid_cells(), enough), length);
   const Index side = std::llround(std::sqrt(rows));
   const std::string size = settings.grid.dimensions == 2 ? fmt::format("[{}, {}]", length, rows)
                                                          : fmt::format("[{0}, {1}, {1}]", length, side);
@@ -107,13 +111,14 @@ double estimate_step_seconds(const Problem& problem) {
                          "fluid.collision=" + collision_names[static_cast<int>(problem.model.collision)],
                          "fluid.precision=" + precision_names[static_cast<int>(settings.precision)],
                          problem.model.terms.eddies ? "fluid.turbulence=smagorinsky" : "fluid.turbulence=none"});
-  const Problem trial(trial_case.root());
-  const std::unique_ptr<Engine> engine = make_cpu_engine(trial);
+  const Problem trial(trial_case.root(), device.info());
+  const std::unique_ptr<Engine> engine = make_engine(trial, device);
   double fastest = Box::infinity;
   for (Index round = 1; round <= 3; ++round) {
     Engine::Loads none;
     const Stopwatch stopwatch;
     engine->advance_to(round * round_steps, none, false);
+    device.wait();
     fastest = std::min(fastest, stopwatch.seconds() / round_steps);
   }
   return fastest * total_work(problem) / total_work(trial);

@@ -9,6 +9,6 @@ namespace meanfree::fluid {
 std::vector<Fact> describe(const Problem& problem);
 
 /// From a few hundredths of a second of the same method on a small box.
-double estimate_step_seconds(const Problem& problem);
+double estimate_step_seconds(const Problem& problem, Device& device);
 
 }  // namespace meanfree::fluid

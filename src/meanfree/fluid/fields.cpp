@@ -5,38 +5,53 @@
 namespace meanfree::fluid {
 namespace {
 
-/// Calls `visit(first)` with the first cell of each row of `box`, on all threads if there is enough to do.
+/// The states in a box.
+struct StateBlock {
+  CellBox box;
+  CellState* states;
+
+  CellState& operator[](const Cell& cell) const { return states[place_in(box, cell)]; }
+};
+
+/// Calls `visit(first)` with the first cell of each row of `box`.
 template <class Visit>
-void for_each_row(const CellBox& box, const Visit& visit) {
-  cpu::parallel_ranges(box[1].size() * box[2].size(), divide_up(8192, box[0].size()), [&](Range rows) {
-    for (Index i = rows.begin; i < rows.end; ++i) {
-      visit(Cell{box[0].begin, box[1].begin + i % box[1].size(), box[2].begin + i / box[1].size()});
-    }
-  });
+void for_each_row(CellBox box, const Visit& visit) {
+  box[0].end = box[0].begin + 1;
+  for_each_cell(box, visit);
 }
 
-/// The states in a box that may reach past the faces. They are NaN where there is no fluid.
-class StateBlock {
+/// The states in boxes, each grown by a margin that may reach past the faces. They are NaN where there is no fluid.
+class StateBlocks {
  public:
-  StateBlock(const FluidSolver& solver, const CellBox& box)
-      : box_(box), states_(volume(box), {std::nan(""), Point::all(std::nan(""))}) {
+  StateBlocks(const FluidSolver& solver, std::span<const CellBox> boxes, Index margin) {
     const Grid& grid = solver.problem().settings.grid;
-    for_each_row(box, [&](Cell cell) {
-      while (cell[0] < box[0].end) {
-        const std::optional<Cell> real = grid.wrapped(cell);
-        const Index count = real ? std::min(box[0].end - cell[0], grid.cells[0] - (*real)[0]) : 1;
-        if (real) {
-          solver.engine().read(grid.row_of(*real), {(*real)[0], (*real)[0] + count}, &states_[place_in(box, cell)]);
+    Index count = 0;
+    for (CellBox box : boxes) {
+      for (int a = 0; a < grid.dimensions; ++a) box[a] = {box[a].begin - margin, box[a].end + margin};
+      blocks_.push_back({box, nullptr});
+      count += volume(box);
+    }
+    states_.assign(count, {std::nan(""), Point::all(std::nan(""))});
+
+    std::vector<RowRequest> requests;
+    for (CellState* next = states_.data(); StateBlock & block : blocks_) {
+      block.states = std::exchange(next, next + volume(block.box));
+      for_each_row(block.box, [&](Cell cell) {
+        while (cell[0] < block.box[0].end) {
+          const std::optional<Cell> real = grid.wrapped(cell);
+          const Index length = real ? std::min(block.box[0].end - cell[0], grid.cells[0] - (*real)[0]) : 1;
+          if (real) requests.push_back({grid.row_of(*real), {(*real)[0], (*real)[0] + length}, &block[cell]});
+          cell[0] += length;
         }
-        cell[0] += count;
-      }
-    });
+      });
+    }
+    solver.engine().read(requests);
   }
 
-  const CellState& operator[](const Cell& cell) const { return states_[place_in(box_, cell)]; }
+  const StateBlock& operator[](std::size_t box) const { return blocks_[box]; }
 
  private:
-  CellBox box_;
+  std::vector<StateBlock> blocks_;
   std::vector<CellState> states_;
 };
 
@@ -63,18 +78,29 @@ Point derivative(const MaterialMap& map, const StateBlock& block, const Cell& ce
 template <class ValueAt>
 GridField make_field(const FluidSolver& solver, std::string name, std::string unit, Range axes, Index margin,
                      const ValueAt& value) {
-  const auto read = [&solver, axes, margin, value](const CellBox& box) {
-    CellBox wider = box;
-    for (int a = 0; a < solver.problem().settings.grid.dimensions; ++a) {
-      wider[a] = {box[a].begin - margin, box[a].end + margin};
-    }
-    const StateBlock block(solver, wider);
+  const auto read = [&solver, axes, margin, value](std::span<const CellBox> boxes) {
+    const StateBlocks blocks(solver, boxes, margin);
     const Index components = std::max<Index>(axes.size(), 1);
-    std::vector<double> values(volume(box) * components);
-    for_each_row(box, [&](Cell cell) {
-      for (auto to = values.begin() + place_in(box, cell) * components; cell[0] < box[0].end; ++cell[0]) {
-        const Point all = std::isnan(block[cell].excess) ? block[cell].velocity : value(block, cell);
-        for (Index c = 0; c < components; ++c) *to++ = all[axes.begin + c];
+    struct Row {
+      std::size_t box;
+      Cell first;
+      Index place;
+    };
+    std::vector<Row> rows;
+    Index count = 0;
+    for (std::size_t box = 0; box < boxes.size(); ++box) {
+      for_each_row(boxes[box], [&](const Cell& first) {
+        rows.push_back({box, first, std::exchange(count, count + boxes[box][0].size())});
+      });
+    }
+    std::vector<double> values(count * components);
+    cpu::parallel_ranges(std::ssize(rows), boxes.empty() ? 1 : divide_up(8192, boxes[0][0].size()), [&](Range some) {
+      for (auto [box, cell, place] : std::span(rows).subspan(some.begin, some.size())) {
+        const StateBlock& block = blocks[box];
+        for (auto to = values.begin() + place * components; cell[0] < boxes[box][0].end; ++cell[0]) {
+          const Point all = std::isnan(block[cell].excess) ? block[cell].velocity : value(block, cell);
+          for (Index c = 0; c < components; ++c) *to++ = all[axes.begin + c];
+        }
       }
     });
     return values;

@@ -31,7 +31,7 @@ InitialState::InitialState(const Problem& problem)
 }
 
 const std::array<std::vector<double>, cumulant_count>& InitialState::along(Index row) {
-  if (filled_ && (uses_ & in_space() & ~in_space(1)) == 0) return values_;
+  if (filled_ && !differs_by_row()) return values_;
   filled_ = true;
   const Model& model = problem_.model;
   const Cell first = problem_.settings.grid.cell_at(0, row);

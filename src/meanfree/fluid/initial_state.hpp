@@ -1,20 +1,17 @@
 #pragma once
 
+#include "meanfree/fluid/physics/observables.hpp"
 #include "meanfree/fluid/problem.hpp"
 #include "meanfree/grid/row_formula.hpp"
 
 namespace meanfree::fluid {
 
-/// Where entry [a][b] of the stress, with a <= b, stands among a cell's cumulants.
-constexpr int stress_entry(int a, int b) { return 4 + a + b * (b + 1) / 2; }
-
-/// The excess density, the velocity and the stress.
-inline constexpr int cumulant_count = 10;
-
 /// The state at step 0, as a collision would leave it, for one row after another. Each thread needs its own.
 class InitialState {
  public:
   explicit InitialState(const Problem& problem);
+
+  bool differs_by_row() const { return (uses_ & in_space() & ~in_space(1)) != 0; }
 
   /// For each cumulant, its values along the row in lattice units. Valid until the next call.
   const std::array<std::vector<double>, cumulant_count>& along(Index row);

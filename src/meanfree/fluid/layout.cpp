@@ -8,6 +8,9 @@ namespace {
 /// Runs start at multiples of this many cells, which fill a cache line and the widest pack in float32.
 constexpr Index granule = 16;
 
+/// On an H100, rows that start at multiples of 64 cells run a tenth faster than those at multiples of 16.
+constexpr Index gpu_alignment = 64;
+
 std::vector<Run> find_runs(const MaterialMap& map) {
   std::vector<Run> runs;
   for (Index row = 0; row < map.grid().rows(); ++row) {
@@ -24,19 +27,21 @@ std::vector<Run> find_runs(const MaterialMap& map) {
 }
 
 /// Aligned rows are faster, but not worth a tenth more memory.
-Index choose_alignment(Index row_length) {
-  Index alignment = granule;
-  while (alignment > 1 && 10 * round_up(row_length + 2, alignment) >= 11 * row_length) alignment /= 2;
+Index choose_alignment(Index row_length, Index padding, Index best) {
+  Index alignment = best;
+  while (alignment > 1 && 10 * round_up(row_length + 2 * padding, alignment) >= 11 * row_length) alignment /= 2;
   return alignment;
 }
 
 }  // namespace
 
-Layout::Layout(const Settings& settings, const MaterialMap& map, int velocities)
-    : velocities_(velocities), patterns_(1) {
+Layout::Layout(const Settings& settings, const MaterialMap& map, int velocities, DeviceKind device)
+    : velocities_(velocities), is_padded_(device == DeviceKind::cpu), patterns_(1) {
   const Grid& grid = settings.grid;
   std::vector<Run> runs = find_runs(map);
-  const std::vector<Index> origins = place_rows(grid, runs, choose_alignment(grid.cells[0]));
+  const Index padding = is_padded_ ? 1 : 0;
+  const Index alignment = choose_alignment(grid.cells[0], padding, is_padded_ ? granule : gpu_alignment);
+  const std::vector<Index> origins = place_rows(grid, runs, padding, alignment);
   for (int q = 0; q < velocities; ++q) patterns_[0].ports[q] = opposite(q) * stride_;
 
   const Streaming streaming(settings);
@@ -51,12 +56,12 @@ Layout::Layout(const Settings& settings, const MaterialMap& map, int velocities)
 }
 
 /// Returns the address that cell 0 of each row has, or would have if the row went that far.
-std::vector<Index> Layout::place_rows(const Grid& grid, const std::vector<Run>& runs, Index alignment) {
-  const Range whole{-1, grid.cells[0] + 1};
+std::vector<Index> Layout::place_rows(const Grid& grid, const std::vector<Run>& runs, Index padding, Index alignment) {
+  const Range whole{-padding, grid.cells[0] + padding};
   std::vector<Range> reached(grid.rows(), Range{whole.end, whole.begin});
   for (const Run& run : runs) {
     Range reach{run.x - 1, run.cells().end + 1};
-    if (grid.periodic[0] && (reach.begin == whole.begin || reach.end == whole.end)) reach = whole;
+    reach = grid.periodic[0] && (reach.begin < 0 || reach.end > grid.cells[0]) ? whole : reach.clipped(whole);
     for_each_cell({Range{0, 1}, Range{-1, 2}, Range{-1, 2}}, [&](const Cell& offset) {
       const std::optional<Cell> neighbour = grid.wrapped(grid.cell_at(0, run.row) + offset);
       if (!neighbour) return;
@@ -74,7 +79,7 @@ std::vector<Index> Layout::place_rows(const Grid& grid, const std::vector<Run>& 
   }
   // Each array starts a prime number of cache lines further into a cache way, so that they use different sets.
   const Index way = free > (1 << 18) ? 1 << 14 : 1 << 10;
-  stride_ = round_up(free + overrun, way) + 19 * 32;
+  stride_ = round_up(free + overrun, way) + 19 * std::max<Index>(alignment, 32);
   return origins;
 }
 
@@ -88,7 +93,7 @@ Pattern Layout::odd_pattern(const Run& run, const Grid& grid, const Streaming& s
   for (int q = 0; q < velocities_; ++q) {
     pattern.ports[q] = place(streaming.land(first, q, 1));
     const Index end = velocity(q, 0) > 0 ? run.length - 1 : 0;
-    const Pattern::Alias alias{pattern.ports[q] + end, place(streaming.land(first + Cell::along(0, end), q))};
+    const Pattern::Alias alias{q, pattern.ports[q] + end, place(streaming.land(first + Cell::along(0, end), q))};
     if (alias.padding != alias.home) pattern.aliases.push_back(alias);
   }
   return pattern;

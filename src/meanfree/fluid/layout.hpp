@@ -1,5 +1,6 @@
 #pragma once
 
+#include "meanfree/device/device_info.hpp"
 #include "meanfree/fluid/streaming.hpp"
 #include "meanfree/geometry/material_map.hpp"
 
@@ -18,8 +19,10 @@ struct Run {
 
 /// Where the cells of a run find their populations, counted from the run's address.
 struct Pattern {
-  /// At the ends of a row, a port points into the padding, and stands in for a place elsewhere.
+  /// At the ends of a row, a port points past the row, and stands in for a place elsewhere. The CPU copies between the
+  /// two, through a cell of padding. A GPU's thread goes straight to the home, so its rows have no padding.
   struct Alias {
+    int q;
     Index padding;
     Index home;
     friend auto operator<=>(const Alias&, const Alias&) = default;
@@ -41,7 +44,10 @@ class Layout {
   /// The most values that a kernel reads past the end of a run.
   static constexpr Index overrun = 32;
 
-  Layout(const Settings& settings, const MaterialMap& map, int velocities);
+  /// The device decides only the addresses. The runs and their numbers are the same on all.
+  Layout(const Settings& settings, const MaterialMap& map, int velocities, DeviceKind device);
+
+  bool serves(DeviceKind device) const { return is_padded_ == (device == DeviceKind::cpu); }
 
   const RowLists<Run>& runs() const { return runs_; }
   const Run& run(Index number) const { return runs_.all()[number]; }
@@ -51,6 +57,8 @@ class Layout {
 
   const Pattern& pattern(const Run& run, Index step) const { return patterns_[step % 2 == 0 ? 0 : run.pattern]; }
 
+  const std::vector<Pattern>& patterns() const { return patterns_; }
+
   /// The number of values to allocate.
   Index size() const { return stride_ * velocities_; }
 
@@ -58,11 +66,12 @@ class Layout {
   std::size_t bytes() const;
 
  private:
-  std::vector<Index> place_rows(const Grid& grid, const std::vector<Run>& runs, Index alignment);
+  std::vector<Index> place_rows(const Grid& grid, const std::vector<Run>& runs, Index padding, Index alignment);
   Pattern odd_pattern(const Run& run, const Grid& grid, const Streaming& streaming,
                       const std::vector<Index>& origins) const;
 
   int velocities_;
+  bool is_padded_;
   Index stride_ = 0;
   RowLists<Run> runs_;
   std::vector<Pattern> patterns_;

@@ -1,17 +1,18 @@
 #pragma once
 
+#include "meanfree/device/choice.hpp"
 #include "meanfree/fluid/face_links.hpp"
 #include "meanfree/fluid/wall_links.hpp"
 
 namespace meanfree::fluid {
 
-/// All that is known of a fluid case before it has a state. It is the same for every device.
+/// All that is known of a fluid case before it has a state. Only the layout's addresses depend on the device.
 struct Problem {
-  /// Throws an InputError for whatever is wrong with the case, or if it needs more memory than there is.
-  explicit Problem(const Value& root);
+  /// Throws an InputError for whatever is wrong with the case, or if no device that may be chosen can run it.
+  explicit Problem(const Value& root, const WantedDevice& wanted = {});
 
-  /// What a run will hold.
-  double memory_bytes() const;
+  /// What a run will hold in the device's memory. For the CPU, that is all that it holds.
+  double memory_bytes(const DeviceInfo& device) const;
 
   Settings settings;
   MaterialMap map;
@@ -20,6 +21,11 @@ struct Problem {
   Layout layout;
   WallLinks walls;
   FaceLinks faces;
+  DeviceChoice choice;
+
+ private:
+  double table_bytes() const;
+  std::string objection_to(const DeviceInfo& device);
 };
 
 /// Passes end at multiples of this many steps, when outlets and walls take sums over all their cells.

@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <optional>
 
+#include "meanfree/fluid/physics/methods.hpp"
 #include "meanfree/grid/grid.hpp"
 #include "meanfree/run/clock.hpp"
 
 namespace meanfree::fluid {
 
-enum class Collision : std::uint8_t { bgk, trt, cumulant };
 enum class Precision : std::uint8_t { float16, float32, float64 };
 
 /// In rising order of precedence, for a link that passes through the edge between two faces.

@@ -16,7 +16,7 @@ constexpr Index steps_between_checks = 4 * round_steps;
 
 std::vector<Fact> FluidSolver::facts() const { return describe(problem_); }
 
-double FluidSolver::seconds_per_step() const { return estimate_step_seconds(problem_); }
+double FluidSolver::seconds_per_step(Device& device) const { return estimate_step_seconds(problem_, device); }
 
 std::vector<OutputKind> FluidSolver::output_kinds() {
   const GridFields fields = grid_fields(*this);
@@ -24,8 +24,8 @@ std::vector<OutputKind> FluidSolver::output_kinds() {
           force_output(*this),  image_output(fields),  snapshot_output(fields)};
 }
 
-void FluidSolver::start() {
-  engine_ = make_cpu_engine(problem_);
+void FluidSolver::start(Device& device) {
+  engine_ = make_engine(problem_, device);
   loads_ = {{0, engine_->initial_loads()}};
 }
 
@@ -44,19 +44,13 @@ void FluidSolver::advance_to(Index step) {
   }
 }
 
-Survey FluidSolver::survey() {
-  Survey whole;
-  for (const Survey& row : engine_->survey()) whole.include(row);
-  return whole;
-}
-
 void FluidSolver::verify() {
-  if (!survey().is_sound()) throw RunError(diagnose(problem_, *engine_));
+  if (!engine_->survey().is_sound()) throw RunError(diagnose(problem_, *engine_));
 }
 
 SolverKind solver_kind() {
-  return {"fluid", {"fluid", "initial"}, [](const Value& root) -> std::unique_ptr<Solver> {
-            return std::make_unique<FluidSolver>(root);
+  return {"fluid", {"fluid", "initial"}, [](const Value& root, const WantedDevice& wanted) -> std::unique_ptr<Solver> {
+            return std::make_unique<FluidSolver>(root, wanted);
           }};
 }
 

@@ -8,26 +8,24 @@ namespace meanfree::fluid {
 /// Incompressible flow by the lattice Boltzmann method.
 class FluidSolver final : public Solver {
  public:
-  explicit FluidSolver(const Value& root) : problem_(root) {}
+  FluidSolver(const Value& root, const WantedDevice& wanted) : problem_(root, wanted) {}
 
+  const DeviceChoice& device() const override { return problem_.choice; }
   const Clock& clock() const override { return problem_.model.clock; }
   Index cells() const override { return problem_.settings.grid.count(); }
   std::vector<Fact> facts() const override;
   std::vector<OutputKind> output_kinds() override;
-  double seconds_per_step() const override;
+  double seconds_per_step(Device& device) const override;
 
-  void start() override;
+  void start(Device& device) override;
   Index step() const override { return engine_->step(); }
   Index batch_steps() const override;
   void advance_to(Index step) override;
   void verify() override;
-  std::uint64_t state_hash() const override { return engine_->hash(); }
+  std::uint64_t state_hash() override { return engine_->hash(); }
 
   const Problem& problem() const { return problem_; }
-  const Engine& engine() const { return *engine_; }
-
-  /// Over the whole domain.
-  Survey survey();
+  Engine& engine() const { return *engine_; }
 
   /// Asks for the survey of a coming step to be made while its rows are in cache.
   void survey_at(Index step) { survey_step_ = step; }

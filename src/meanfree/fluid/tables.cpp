@@ -25,7 +25,7 @@ class Totals : public TableOutput {
 
   std::vector<double> rows(Index /*step*/) override {
     const Problem& problem = solver_.problem();
-    const Survey sums = solver_.survey();
+    const Survey sums = solver_.engine().survey();
     const double unit = problem.model.velocity_unit;
     const double cell_mass = problem.settings.density * problem.settings.grid.cell_volume();
     std::vector<double> row = {cell_mass * (static_cast<double>(problem.map.fluid_cells()) + sums.excess),

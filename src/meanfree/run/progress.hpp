@@ -1,19 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <cstdio>
 
+#include "meanfree/base/stopwatch.hpp"
 #include "meanfree/run/clock.hpp"
 
 namespace meanfree {
-
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 /// Shows how far a run is: as a bar on a terminal, and elsewhere as a plain line now and then.
 class Progress {

@@ -6,11 +6,14 @@
 #include <cstring>
 
 #include "meanfree/base/error.hpp"
+#include "meanfree/device/catalogue.hpp"
 #include "meanfree/run/progress.hpp"
 #include "meanfree/run/summary.hpp"
 
 namespace meanfree {
 namespace {
+
+constexpr std::string_view kernel_file = "kernels.cl";
 
 /// An output's name becomes a file's, so it must mean nothing else to any file system.
 bool is_plain_name(const std::string& name) {
@@ -23,16 +26,29 @@ bool is_plain_name(const std::string& name) {
 
 }  // namespace
 
-Simulation::Simulation(const Case& settings, const std::vector<SolverKind>& solvers) {
+Simulation::Simulation(const Case& settings, const std::vector<SolverKind>& solvers, const WantedDevice& wanted) {
   const Value root = settings.root();
   const SolverKind& kind =
       root.variant("solver", solvers, {"constants", "domain", "time", "boundary", "body", "output", "seed"},
                    {"plasma", "md", "sph", "checkpoint", "tracer", "opening"});
   if (const auto seed = root.find("seed")) seed->count(0);
-  solver_ = kind.make(root);
+  solver_ = kind.make(root, wanted);
   const std::vector<OutputKind> kinds = solver_->output_kinds();
   for (const Value& table : root.tables("output")) add_output(table, kinds);
   settings.check_overrides_used();
+  device_ = open_device(solver_->device().device);
+}
+
+std::vector<Fact> Simulation::facts() const {
+  const auto& [device, reason] = solver_->device();
+  std::vector<Fact> facts = solver_->facts();
+  facts.insert(facts.begin(), {"device", fmt::format("{} ({}){}", device.name(), device.description,
+                                                     reason.empty() ? "" : ": " + reason)});
+  return facts;
+}
+
+double Simulation::estimate_seconds() {
+  return solver_->seconds_per_step(*device_) * static_cast<double>(solver_->clock().steps);
 }
 
 void Simulation::add_output(const Value& table, const std::vector<OutputKind>& kinds) {
@@ -55,31 +71,55 @@ void Simulation::add_output(const Value& table, const std::vector<OutputKind>& k
 Summary Simulation::run(const RunOptions& options) {
   Words names = {summary_file};
   for (const ScheduledOutput& entry : outputs_) names.insert(names.end(), {entry.name, entry.name + ".csv"});
+  if (options.dump_kernels) {
+    if (std::ranges::count(names, kernel_file) > 0) {
+      throw InputError(
+          fmt::format("--dump-kernels writes {}, which is an output's name; rename the output", kernel_file));
+    }
+    names.emplace_back(kernel_file);
+  }
   ResultFolder folder(options.folder, names, options.overwrite);
-  solver_->start();
-  folder.open();
+  start(folder, options);
   if (options.on_start) options.on_start();
 
-  Summary summary{.time_step = solver_->clock().step, .cells = solver_->cells()};
+  Summary summary{.time_step = solver_->clock().step, .cells = solver_->cells(), .device = device_->info()};
   const Stopwatch stopwatch;
-  try {
+  // A device that has failed fails again in each later call, and only the first failure tells why.
+  const auto attempt = [&](const auto& work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      summary.status = "failed";
+      if (summary.error.empty()) summary.error = error.what();
+    }
+  };
+  attempt([&] {
     loop(folder, options);
     summary.status = solver_->step() == solver_->clock().steps ? "finished" : "stopped";
-  } catch (const std::exception& error) {
-    summary.status = "failed";
-    summary.error = error.what();
-  }
+  });
   summary.loop_seconds = stopwatch.seconds();
   summary.steps = solver_->step();
   summary.time = solver_->clock().time(summary.steps);
-  summary.state_hash = solver_->state_hash();
-  try {
-    write_file(folder.add(summary_file), to_json(summary));
-  } catch (const RunError& error) {
-    summary.status = "failed";
-    if (summary.error.empty()) summary.error = error.what();
-  }
+  attempt([&] { summary.state_hash = solver_->state_hash(); });
+  attempt([&] { write_file(folder.add(summary_file), to_json(summary)); });
   return summary;
+}
+
+void Simulation::start(ResultFolder& folder, const RunOptions& options) {
+  if (options.profile != nullptr) device_->record_in(*options.profile);
+  const auto open = [&] {
+    folder.open();
+    if (options.dump_kernels) write_file(folder.add(kernel_file), device_->generated_source());
+  };
+  try {
+    solver_->start(*device_);
+    device_->wait();
+  } catch (const RunError&) {
+    // The source matters most where a driver has refused it.
+    if (options.dump_kernels) open();
+    throw;
+  }
+  open();
 }
 
 void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
@@ -127,7 +167,8 @@ Index Simulation::plan_pause() {
 }
 
 void Simulation::write(ScheduledOutput& entry, ResultFolder& folder, Index step) const {
-  entry.output->write({folder, entry.name, step, solver_->clock().time(step)});
+  device_->labelled("output " + entry.name,
+                    [&] { entry.output->write({folder, entry.name, step, solver_->clock().time(step)}); });
   entry.written = step;
 }
 

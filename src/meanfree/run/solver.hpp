@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "meanfree/device/choice.hpp"
+#include "meanfree/device/device.hpp"
 #include "meanfree/run/clock.hpp"
 #include "meanfree/run/output.hpp"
 
@@ -15,21 +17,23 @@ struct Fact {
   std::string text;
 };
 
-/// A method of simulation. Constructing one checks its case in full, and makes no large allocation.
+/// A method of simulation. Constructing one checks its case in full and chooses a device, but makes no large
+/// allocation.
 class Solver {
  public:
   virtual ~Solver() = default;
 
+  virtual const DeviceChoice& device() const = 0;
   virtual const Clock& clock() const = 0;
   virtual Index cells() const = 0;
   virtual std::vector<Fact> facts() const = 0;
   virtual std::vector<OutputKind> output_kinds() = 0;
 
-  /// The time that a step will take on this machine, from a brief trial.
-  virtual double seconds_per_step() const = 0;
+  /// The time that a step will take on the chosen device, from a brief trial.
+  virtual double seconds_per_step(Device& device) const = 0;
 
-  /// Allocates the state, and sets it to that of step 0.
-  virtual void start() = 0;
+  /// Allocates the state on the chosen device, which must outlive the solver, and sets it to that of step 0.
+  virtual void start(Device& device) = 0;
 
   /// The steps taken so far.
   virtual Index step() const = 0;
@@ -43,14 +47,14 @@ class Solver {
   /// Throws a RunError if the present state is wrong.
   virtual void verify() = 0;
 
-  virtual std::uint64_t state_hash() const = 0;
+  virtual std::uint64_t state_hash() = 0;
 };
 
 /// What `solver` may name in a case, with the tables that it reads.
 struct SolverKind {
   std::string name;
   Words keys;
-  std::unique_ptr<Solver> (*make)(const Value& root);
+  std::unique_ptr<Solver> (*make)(const Value& root, const WantedDevice& wanted);
 };
 
 }  // namespace meanfree

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "meanfree/base/vec.hpp"
+#include "meanfree/device/device_info.hpp"
 
 namespace meanfree {
 
@@ -17,6 +18,7 @@ struct Summary {
   double time = 0;
   double time_step = 0;
   Index cells = 0;
+  DeviceInfo device;
   double loop_seconds = 0;
   std::uint64_t state_hash = 0;
 

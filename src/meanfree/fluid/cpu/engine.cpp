@@ -1,15 +1,14 @@
 #include "meanfree/fluid/engine.hpp"
 
-#include <atomic>
+#include <numeric>
 #include <ranges>
 
-#include "meanfree/base/hash.hpp"
 #include "meanfree/base/pack.hpp"
 #include "meanfree/device/cpu/machine.hpp"
 #include "meanfree/device/cpu/pages.hpp"
 #include "meanfree/device/cpu/parallel.hpp"
 #include "meanfree/fluid/cpu/body_force.hpp"
-#include "meanfree/fluid/cpu/outlets.hpp"
+#include "meanfree/fluid/cpu/faces.hpp"
 #include "meanfree/fluid/cpu/row_schedule.hpp"
 #include "meanfree/fluid/cpu/walls.hpp"
 
@@ -22,8 +21,9 @@ class CpuEngine final : public Engine {
   using PatchLoad = typename Walls<Stored>::PatchLoad;
 
  public:
-  explicit CpuEngine(const Problem& problem)
+  CpuEngine(const Problem& problem, Device& device)
       : problem_(problem),
+        device_(device),
         grid_(problem.settings.grid),
         layout_(problem.layout),
         kernels_(choose_kernels<Stored>(problem.model)),
@@ -31,12 +31,11 @@ class CpuEngine final : public Engine {
         data_(pages_.as<Stored>()),
         schedule_(make_row_schedule(problem)),
         walls_(problem),
-        faces_(problem),
-        outlets_(problem, kernels_, faces_),
+        faces_(problem, kernels_),
         surveys_(grid_.rows()) {
     for (int thread = 0; thread < cpu::threads(); ++thread) workspaces_.push_back(std::make_unique<Workspace>(problem));
     cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) { initialise(rows); });
-    outlets_.average_outflow(0);
+    faces_.average_outflow(0);
     initial_loads_ = walls_.plain_loads(density_at(0));
   }
 
@@ -46,53 +45,39 @@ class CpuEngine final : public Engine {
   void advance_to(Index step, Loads& loads, bool then_survey) override {
     while (step_ < step) {
       const Index steps = divide_up(step - step_, divide_up(step - step_, schedule_.depth()));
-      pass({step_ + 1, step_ + 1 + steps}, loads, then_survey && step_ + steps == step);
+      device_.labelled("collide and stream",
+                       [&] { pass({step_ + 1, step_ + 1 + steps}, loads, then_survey && step_ + steps == step); });
     }
     if (step_ % round_steps != 0) return;
-    outlets_.average_outflow(step_);
+    faces_.average_outflow(step_);
     walls_.balance_mass();
   }
 
-  const std::vector<Survey>& survey() override {
-    if (surveyed_step_ != step_) {
-      cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) {
-        for (Index row = rows.begin; row < rows.end; ++row) surveys_[row] = survey_row(row, step_);
+  Survey survey() override {
+    if (surveyed_step_ != step_) for_each_row("survey", [&](Index row) { surveys_[row] = survey_row(row, step_); });
+    surveyed_step_ = step_;
+    Survey whole;
+    for (const Survey& row : surveys_) whole.include(row);
+    return whole;
+  }
+
+  void read(std::span<const RowRequest> requests) override {
+    if (requests.empty()) return;
+    // To find a row costs about as much as 32 of its cells.
+    cpu::parallel_ranges(std::ssize(requests), divide_up(8192, requests[0].x.size() + 32), [&](Range some) {
+      for (const RowRequest& request : requests.subspan(some.begin, some.size())) read_row(request);
+    });
+  }
+
+  std::uint64_t hash() override {
+    std::vector<std::uint64_t> sums(grid_.rows());
+    for_each_row("hash", [&](Index row) {
+      problem_.map.for_each_fluid_span(row, [&](Range span) {
+        const auto [first, ports] = locate(row, span.begin, step_);
+        sums[row] += kernels_.hash(first, ports, span.size(), grid_.number_of(grid_.cell_at(span.begin, row)));
       });
-      surveyed_step_ = step_;
-    }
-    return surveys_;
-  }
-
-  void read(Index row, Range x, CellState* cells) const override {
-    const double none = std::numeric_limits<double>::quiet_NaN();
-    std::fill_n(cells, x.size(), CellState{none, Point::all(none)});
-    problem_.map.for_each_fluid_span(row, [&](Range span) {
-      const Range part = span.clipped(x);
-      if (part.empty()) return;
-      const auto& moments = read_moments(row, part, step_);
-      for (Index i = 0; i < part.size(); ++i) {
-        const CellState state{moments[0][i], {moments[1][i], moments[2][i], moments[3][i]}};
-        cells[part.begin - x.begin + i] =
-            std::isnan(state.excess) ? CellState{Box::infinity, Point::all(Box::infinity)} : state;
-      }
     });
-  }
-
-  std::uint64_t hash() const override {
-    std::atomic<std::uint64_t> sum = 0;
-    cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) {
-      for (Index row = rows.begin; row < rows.end; ++row) {
-        problem_.map.for_each_fluid_span(row, [&](Range span) {
-          const auto [first, ports] = locate(row, span.begin, step_);
-          std::uint64_t hash = grid_.number_of(grid_.cell_at(span.begin, row));
-          for (int q = 0; q < problem_.model.velocities; ++q) {
-            hash = hash_bytes(std::as_bytes(std::span(first + ports[q], span.size())), hash);
-          }
-          sum += hash;
-        });
-      }
-    });
-    return sum;
+    return std::reduce(sums.begin(), sums.end());
   }
 
  private:
@@ -120,6 +105,15 @@ class CpuEngine final : public Engine {
   Real density_at(Index step) const { return static_cast<Real>(problem_.model.density_at(step)); }
   Index rows_per_task() const { return divide_up(1 << 17, grid_.cells[0]); }
 
+  template <class Visit>
+  void for_each_row(const char* label, const Visit& visit) const {
+    device_.labelled(label, [&] {
+      cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) {
+        for (Index row = rows.begin; row < rows.end; ++row) visit(row);
+      });
+    });
+  }
+
   /// A fluid cell's address, and the ports through which it wrote in `step`.
   std::pair<const Stored*, const Index*> locate(Index row, Index x, Index step) const {
     const Run& run = layout_.run(layout_.run_at(row, x));
@@ -142,13 +136,12 @@ class CpuEngine final : public Engine {
       const Index* ports = layout_.pattern(run, 0).ports.data();
       kernels_.write(data_ + run.address, ports, run.length, density_at(0), cumulants);
       walls_.after(number, data_ + run.address, ports);
-      outlets_.after(number, 0, density_at(0), data_ + run.address, ports);
+      faces_.after(number, 0, density_at(0), data_ + run.address, ports);
     }
   }
 
   void pass(Range steps, Loads& loads, bool then_survey) {
-    faces_.prepare(steps);
-    outlets_.prepare(steps);
+    device_.labelled("face formulas", [&] { faces_.prepare(steps); });
     const auto wanted = std::ranges::subrange(loads.lower_bound(steps.begin), loads.lower_bound(steps.end));
     const Index patches = problem_.walls.patches.size();
     patch_loads_.resize(std::max<std::size_t>(patch_loads_.size(), std::ranges::distance(wanted) * patches));
@@ -182,14 +175,13 @@ class CpuEngine final : public Engine {
     const Pattern& pattern = layout_.pattern(run, step);
     const Index* ports = pattern.ports.data();
     Stored* first = data_ + run.address;
-    for (const auto [padding, home] : pattern.aliases) first[padding] = first[home];
+    for (const auto [q, padding, home] : pattern.aliases) first[padding] = first[home];
     faces_.before(number, step, fluid, first, ports);
-    outlets_.before(number, step, first, ports);
     walls_.before(number, fluid, first, ports, record);
     kernels_.update(first, ports, run.length, fluid, own.force.on(run.row, run.cells(), step));
     walls_.after(number, first, ports);
-    outlets_.after(number, step, fluid.next_density, first, ports);
-    for (const auto [padding, home] : pattern.aliases) first[home] = first[padding];
+    faces_.after(number, step, fluid.next_density, first, ports);
+    for (const auto [q, padding, home] : pattern.aliases) first[home] = first[padding];
   }
 
   /// For fluid cells next to each other. Valid until this thread's next call.
@@ -200,29 +192,37 @@ class CpuEngine final : public Engine {
     return own.moments;
   }
 
+  void read_row(const RowRequest& request) const {
+    problem_.map.for_each_fluid_span(request.row, [&](Range span) {
+      const Range part = span.clipped(request.x);
+      if (part.empty()) return;
+      const auto& moments = read_moments(request.row, part, step_);
+      CellState* states = request.states + (part.begin - request.x.begin);
+      for (Index i = 0; i < part.size(); ++i) {
+        states[i] = CellState::of<Real>({moments[0][i], moments[1][i], moments[2][i], moments[3][i]});
+      }
+    });
+  }
+
   Survey survey_row(Index row, Index step) const {
     using Wide = Pack<Real>;
-    Wide excess(0);
-    Wide squares(0);
-    Wide largest(0);
-    std::array<Wide, 3> velocity = {Wide(0), Wide(0), Wide(0)};
+    SurveySums<Wide> sums;
+    sums.fill(Wide(0));
     problem_.map.for_each_fluid_span(row, [&](Range span) {
       const auto& moments = read_moments(row, span, step);
       for (Index x = 0; x < span.size(); x += Wide::lanes) {
         const auto load = [&](int i) {
           return Wide::load(moments[i] + x).first(std::min(span.size() - x, Wide::lanes));
         };
-        const std::array u = {load(1), load(2), load(3)};
-        excess = excess + load(0);
-        velocity = scaled_sum(Wide(1), u, velocity);
-        squares = squares + dot(u, u);
-        largest = max(largest, dot(u, u));
+        add_to_survey(sums, {load(0), load(1), load(2), load(3)});
       }
     });
-    return {excess.sum(), {velocity[0].sum(), velocity[1].sum(), velocity[2].sum()}, squares.sum(), largest.largest()};
+    return Survey::of<Real>(
+        {sums[0].sum(), sums[1].sum(), sums[2].sum(), sums[3].sum(), sums[4].sum(), sums[5].largest()});
   }
 
   const Problem& problem_;
+  Device& device_;
   const Grid& grid_;
   const Layout& layout_;
   Kernels<Stored> kernels_;
@@ -230,8 +230,7 @@ class CpuEngine final : public Engine {
   Stored* data_;
   cpu::SkewedPass schedule_;
   Walls<Stored> walls_;
-  MovingFaces<Stored> faces_;
-  Outlets<Stored> outlets_;
+  Faces<Stored> faces_;
   std::vector<std::unique_ptr<Workspace>> workspaces_;
   std::vector<PatchLoad> patch_loads_;
   std::vector<Load> initial_loads_;
@@ -242,10 +241,8 @@ class CpuEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_cpu_engine(const Problem& problem) {
-  if (problem.settings.precision == Precision::float16) return std::make_unique<CpuEngine<Half>>(problem);
-  if (problem.settings.precision == Precision::float64) return std::make_unique<CpuEngine<double>>(problem);
-  return std::make_unique<CpuEngine<float>>(problem);
+std::unique_ptr<Engine> make_cpu_engine(const Problem& problem, Device& device) {
+  return make_in_precision<CpuEngine>(problem, device);
 }
 
 }  // namespace meanfree::fluid

@@ -2,6 +2,7 @@
 
 #include "meanfree/base/half.hpp"
 #include "meanfree/fluid/initial_state.hpp"
+#include "meanfree/fluid/physics/outlet_rule.hpp"
 
 namespace meanfree::fluid {
 
@@ -19,10 +20,7 @@ template <class Stored>
 struct Kernels {
   using Real = ComputedAs<Stored>;
 
-  /// The excess density over the reference one, then the velocity.
-  using Moments = std::array<Real*, 4>;
-
-  /// The same, then the stress.
+  using Moments = Observed<Real*>;
   using Cumulants = std::array<const Real*, cumulant_count>;
 
   /// Streams and collides.
@@ -36,11 +34,12 @@ struct Kernels {
   /// Writes populations as an update would.
   void (*write)(Stored* first, const Index* ports, Index length, Real density, const Cumulants& cumulants);
 
-  /// For one cell: the momentum along an axis that the last update wrote.
-  Real (*momentum)(const Stored* cell, const Index* ports, int axis);
-
   /// For one cell: the populations of the cell beyond an outlet.
-  void (*extend)(const Stored* cell, const Index* ports, Real target, Real drag, int axis, Real* beyond);
+  void (*extend)(const Stored* cell, const Index* ports, Real density, Real excess, Real& mean, bool starts,
+                 const OutletRule<Real>& outlet, const Outflow<Real>& all, Real* beyond);
+
+  /// The sum of the cells' hashes. `number` is the first one's in the grid.
+  std::uint64_t (*hash)(const Stored* first, const Index* ports, Index length, Index number);
 };
 
 template <class Stored>

@@ -1,11 +1,10 @@
 // Included once for each storage type, by a source file of its own, so that they compile side by side.
 #pragma once
 
+#include "meanfree/base/hash.hpp"
 #include "meanfree/base/pack.hpp"
+#include "meanfree/device/recordable.hpp"
 #include "meanfree/fluid/cpu/kernels.hpp"
-#include "meanfree/fluid/physics/cumulant.hpp"
-#include "meanfree/fluid/physics/link_rules.hpp"
-#include "meanfree/fluid/physics/trt.hpp"
 
 namespace meanfree::fluid {
 
@@ -14,7 +13,7 @@ struct LatticeKernels {
   using Real = ComputedAs<Stored>;
   using Wide = Pack<Real>;
 
-  template <class Method, Terms With>
+  template <class Method>
   [[gnu::flatten]] static void update(Stored* first, const Index* ports, Index length, const Relaxation<Real>& fluid,
                                       const RunForce<Real>& force) {
     const Relaxation<Wide> wide_fluid = fluid.template as<Wide>();
@@ -27,8 +26,8 @@ struct LatticeKernels {
         f[opposite(q)] = Wide::load(port);
       });
       Vector<L, Wide> pull{};
-      if constexpr (With.force) pull = load(force, x);
-      Method::template collide<L, With>(f, wide_fluid, pull);
+      if constexpr (Method::has_force) pull = load(force, x);
+      Method::template collide<L>(f, wide_fluid, pull);
       store(f, first + x, ports, length - x);
     }
   }
@@ -38,48 +37,39 @@ struct LatticeKernels {
     for (Index x = 0; x < length; x += Wide::lanes) {
       Populations<L, Wide> f;
       unroll<0, L::size>([&](auto q) { f[q] = Wide::load(first + x + ports[q]); });
-      // The collision has added the whole force, and the fluid's velocity includes half of it.
-      const auto u = scaled_sum(Wide(-0.5), load(force, x), scaled(Wide(1 / density), fluid::momentum<L>(f)));
-      (Wide(1 / density) * excess_density<L>(f)).store(moments[0] + x);
-      unroll<0, L::dimensions>([&](auto a) { u[a].store(moments[1 + a] + x); });
+      const Observed<Wide> state = observe<L>(f, Wide(1 / density), load(force, x));
+      unroll<0, 1 + L::dimensions>([&](auto i) { state[i].store(moments[i] + x); });
     }
   }
 
   [[gnu::flatten]] static void write(Stored* first, const Index* ports, Index length, Real density,
                                      const typename Kernels<Stored>::Cumulants& cumulants) {
     for (Index x = 0; x < length; x += Wide::lanes) {
-      Vector<L, Wide> u;
-      Tensor<L, Wide> s;
-      for (int a = 0; a < L::dimensions; ++a) {
-        u[a] = Wide::load(cumulants[1 + a] + x);
-        for (int b = a; b < L::dimensions; ++b) s[a][b] = Wide::load(cumulants[stress_entry(a, b)] + x);
-      }
-      store(from_cumulants<L>(Wide(density), Wide(density) * Wide::load(cumulants[0] + x), u, s), first + x, ports,
-            length - x);
+      const auto cumulant = [&](int i) { return Wide::load(cumulants[i] + x); };
+      store(populations_with<L>(Wide(density), cumulant), first + x, ports, length - x);
     }
   }
 
-  [[gnu::flatten]] static Real momentum(const Stored* cell, const Index* ports, int axis) {
-    return fluid::momentum<L>(load_cell(cell, ports))[axis];
-  }
-
-  [[gnu::flatten]] static void extend(const Stored* cell, const Index* ports, Real target, Real drag, int axis,
+  [[gnu::flatten]] static void extend(const Stored* cell, const Index* ports, Real density, Real excess, Real& mean,
+                                      bool starts, const OutletRule<Real>& outlet, const Outflow<Real>& all,
                                       Real* beyond) {
-    Populations<L, Real> f = load_cell(cell, ports);
-    extend_beyond_outlet<L>(f, target, drag, axis);
+    Populations<L, Real> f;
+    unroll<0, L::size>([&](auto q) { f[q] = cell[ports[q]]; });
+    extend_beyond_outlet<L>(f, density, excess, mean, starts, outlet, all);
     std::ranges::copy(f, beyond);
   }
 
-  template <class Method>
-  static auto choose_update(Terms terms) {
-    if (terms.eddies) return terms.force ? update<Method, Terms{true, true}> : update<Method, Terms{false, true}>;
-    return terms.force ? update<Method, Terms{true, false}> : update<Method, Terms{}>;
+  [[gnu::flatten]] static std::uint64_t hash(const Stored* first, const Index* ports, Index length, Index number) {
+    std::uint64_t sum = 0;
+    for (Index x = 0; x < length; ++x) {
+      sum += hash_item<L::size, std::uint64_t>(number + x, [&](int q) { return bits_of(Real(first[x + ports[q]])); });
+    }
+    return sum;
   }
 
   static Kernels<Stored> choose(const Model& model) {
-    const bool is_cumulant = model.collision == Collision::cumulant;
-    return {is_cumulant ? choose_update<Cumulant>(model.terms) : choose_update<Trt>(model.terms), read, write, momentum,
-            extend};
+    const auto update_with = []<class Method>(Method) { return &update<Method>; };
+    return {with_collider(model.collision, model.terms, update_with), read, write, extend, hash};
   }
 
  private:
@@ -87,12 +77,6 @@ struct LatticeKernels {
     Vector<L, Wide> pack;
     unroll<0, L::dimensions>([&](auto a) { pack[a] = Wide::load(force.components[a] + (x & force.mask)); });
     return pack;
-  }
-
-  static Populations<L, Real> load_cell(const Stored* cell, const Index* ports) {
-    Populations<L, Real> f;
-    unroll<0, L::size>([&](auto q) { f[q] = static_cast<Real>(cell[ports[q]]); });
-    return f;
   }
 
   static void store(const Populations<L, Wide>& f, Stored* cells, const Index* ports, Index count) {
@@ -106,9 +90,7 @@ struct LatticeKernels {
 
 template <class Stored>
 Kernels<Stored> choose_kernels(const Model& model) {
-  if (model.velocities == D2Q9::size) return LatticeKernels<Stored, D2Q9>::choose(model);
-  if (model.velocities == D3Q19::size) return LatticeKernels<Stored, D3Q19>::choose(model);
-  return LatticeKernels<Stored, D3Q27>::choose(model);
+  return with_lattice(model.velocities, [&]<class L>(L) { return LatticeKernels<Stored, L>::choose(model); });
 }
 
 }  // namespace meanfree::fluid

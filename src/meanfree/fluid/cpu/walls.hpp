@@ -2,6 +2,7 @@
 
 #include "meanfree/base/half.hpp"
 #include "meanfree/fluid/engine.hpp"
+#include "meanfree/fluid/mass_balance.hpp"
 #include "meanfree/fluid/physics/link_rules.hpp"
 
 namespace meanfree::fluid {
@@ -14,6 +15,7 @@ class Walls {
  public:
   explicit Walls(const Problem& problem)
       : problem_(problem),
+        balance_(problem),
         states_(problem.walls.links.size()),
         gains_(problem.walls.patches.size()),
         refills_(problem.drainage.compartments().count()) {
@@ -49,18 +51,13 @@ class Walls {
     }
   }
 
-  /// Interpolation does not conserve mass, and with no outlet the pressure would drift without bound. So after each
-  /// round, the walls of such a compartment set about giving back evenly what they have taken from it.
+  /// At the end of each round.
   void balance_mass() {
-    std::vector<std::pair<double, double>> gain_and_links(refills_.size());
+    std::vector<double> gains(refills_.size());
     for (std::size_t p = 0; const WallLinks::Patch& patch : problem_.walls.patches.all()) {
-      gain_and_links[patch.compartment].first += gains_[p++];
-      gain_and_links[patch.compartment].second += static_cast<double>(patch.links.size());
+      gains[patch.compartment] += gains_[p++];
     }
-    for (int compartment = 0; const auto& [gain, links] : gain_and_links) {
-      const bool is_closed = links > 0 && !problem_.drainage.drains(compartment);
-      refills_[compartment++] = is_closed ? static_cast<Real>(-gain / (2 * round_steps * links)) : 0;
-    }
+    refills_ = balance_.refills<Real>(gains);
   }
 
   void after(Index run, const Stored* first, const Index* ports) {
@@ -119,6 +116,7 @@ class Walls {
   }();
 
   const Problem& problem_;
+  MassBalance balance_;
   std::vector<LinkState<Real>> states_;
   std::vector<double> gains_;  ///< The mass that each patch has given the fluid so far.
   std::vector<Real> refills_;  ///< What each link of a compartment adds in a step.

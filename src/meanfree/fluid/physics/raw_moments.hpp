@@ -90,7 +90,7 @@ MEANFREE_INLINE Populations<L, Real> from_halved_moments(RawMoments<Real> m) {
 /// The viscous part of the momentum flux, over the density: (m_ab - p delta_ab) / density - u_a u_b.
 template <class L, class Real>
 MEANFREE_INLINE Tensor<L, Real> stress(const RawMoments<Real>& m, const Vector<L, Real>& u, Real inverse_density) {
-  Tensor<L, Real> s;
+  Tensor<L, Real> s{};
   for_each_entry<L>([&](auto a, auto b) {
     Real flux = m[raw::stride(a) + raw::stride(b)];
     if constexpr (a == b) flux = fma(Real(-1. / 3), m[0], flux);

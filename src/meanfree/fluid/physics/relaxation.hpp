@@ -21,7 +21,7 @@ struct Relaxation {
   Real eddy_factor;  ///< 18 times Smagorinsky's constant squared
 
   template <class To>
-  Relaxation<To> as() const {
+  MEANFREE_INLINE Relaxation<To> as() const {
     return {To(density), To(inverse_density), To(next_density), To(gain),       To(time),
             To(rate),    To(odd_rate),        To(odd_follows),  To(eddy_factor)};
   }

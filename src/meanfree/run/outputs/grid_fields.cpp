@@ -4,24 +4,28 @@ namespace meanfree {
 namespace {
 
 GridField material_field(const MaterialMap& map) {
-  return {"material", "", {}, [&map](const CellBox& box) {
-            std::vector<double> values(volume(box));
-            for_each_cell({Range{0, 1}, box[1], box[2]}, [&](const Cell& row) {
-              for (const Span& span : map.solids(map.grid().row_of(row))) {
-                const Range x = span.x.clipped(box[0]);
-                if (x.empty()) continue;
-                std::fill_n(values.begin() + place_in(box, {x.begin, row[1], row[2]}), x.size(), span.material);
-              }
-            });
+  return {"material", "", {}, [&map](std::span<const CellBox> boxes) {
+            std::vector<double> values;
+            for (const CellBox& box : boxes) {
+              const auto first = values.insert(values.end(), volume(box), 0.0);
+              for_each_cell({Range{0, 1}, box[1], box[2]}, [&](const Cell& row) {
+                for (const Span& span : map.solids(map.grid().row_of(row))) {
+                  const Range x = span.x.clipped(box[0]);
+                  if (!x.empty())
+                    std::fill_n(first + place_in(box, {x.begin, row[1], row[2]}), x.size(), span.material);
+                }
+              });
+            }
             return values;
           }};
 }
 
 GridField component_of(const GridField& vector, Index axis) {
-  return {vector.name + "_" + axis_names[axis], vector.unit, {}, [vector, axis](const CellBox& box) {
-            const std::vector<double> all = vector.read(box);
-            std::vector<double> values(volume(box));
-            for (Index i = 0; i < volume(box); ++i) values[i] = all[i * vector.components() + axis - vector.axes.begin];
+  return {vector.name + "_" + axis_names[axis], vector.unit, {}, [vector, axis](std::span<const CellBox> boxes) {
+            const std::vector<double> all = vector.read_boxes(boxes);
+            std::vector<double> values(all.size() / vector.components());
+            for (Index i = 0; i < std::ssize(values); ++i)
+              values[i] = all[i * vector.components() + axis - vector.axes.begin];
             return values;
           }};
 }

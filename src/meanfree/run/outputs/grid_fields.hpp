@@ -11,8 +11,11 @@ struct GridField {
   std::string unit;
   Range axes;  ///< Those along which a vector has components. Empty for a scalar.
 
-  /// The values in a box, in SI units, with x running fastest and a cell's components together. NaN in solids.
-  std::function<std::vector<double>(const CellBox&)> read;
+  /// The values in one box after another, in SI units, with x running fastest and a cell's components together. NaN
+  /// in solids. On a GPU each call is a round trip, so ask for many small boxes at once.
+  std::function<std::vector<double>(std::span<const CellBox>)> read_boxes;
+
+  std::vector<double> read(const CellBox& box) const { return read_boxes({&box, 1}); }
 
   Index components() const { return std::max<Index>(axes.size(), 1); }
 };

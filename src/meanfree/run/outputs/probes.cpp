@@ -28,21 +28,35 @@ class Probes : public TableOutput {
   }
 
   std::vector<double> rows(Index /*step*/) override {
-    return cpu::parallel_collect<double>(std::ssize(points_), 64, [&](Range range, std::vector<double>& values) {
-      for (Index i = range.begin; i < range.end; ++i) {
-        values.insert(values.end(), points_[i].begin(), points_[i].begin() + dimensions_);
-        for (const FieldChoice& choice : fields_) sample(choice, stencils_[i], values);
+    constexpr std::size_t points_at_once = 512;
+    std::vector<double> values;
+    for (std::size_t first = 0; first < points_.size(); first += points_at_once) {
+      const std::size_t end = std::min(first + points_at_once, points_.size());
+      std::vector<CellBox> cells;
+      for (std::size_t i = first; i < end; ++i) {
+        for (const auto& term : stencils_[i].terms) cells.push_back(box_of(term.cell));
       }
-    });
+      std::vector<std::vector<double>> in_cells;
+      for (const FieldChoice& choice : fields_) {
+        in_cells.push_back(choice.is_material ? std::vector<double>() : choice.field.read_boxes(cells));
+      }
+      for (std::size_t i = first, cell = 0; i < end; cell += stencils_[i++].terms.size()) {
+        values.insert(values.end(), points_[i].begin(), points_[i].begin() + dimensions_);
+        for (std::size_t f = 0; f < fields_.size(); ++f) sample(fields_[f], stencils_[i], in_cells[f], cell, values);
+      }
+    }
+    return values;
   }
 
-  static void sample(const FieldChoice& choice, const Stencil& stencil, std::vector<double>& values) {
+  /// The stencil's cells are those of `in_cells` from number `cell` on.
+  static void sample(const FieldChoice& choice, const Stencil& stencil, const std::vector<double>& in_cells,
+                     std::size_t cell, std::vector<double>& values) {
     if (choice.is_material) return values.push_back(stencil.material);
-    const std::size_t first = values.size();
-    values.resize(first + choice.field.components(), stencil.terms.empty() ? std::nan("") : 0.0);
-    for (const auto& [cell, weight] : stencil.terms) {
-      const std::vector<double> in_cell = choice.field.read(box_of(cell));
-      for (std::size_t c = 0; c < in_cell.size(); ++c) values[first + c] += weight * in_cell[c];
+    const Index components = choice.field.components();
+    const auto first = values.insert(values.end(), components, stencil.terms.empty() ? std::nan("") : 0.0);
+    for (const auto& term : stencil.terms) {
+      for (Index c = 0; c < components; ++c) first[c] += term.weight * in_cells[cell * components + c];
+      ++cell;
     }
   }
 

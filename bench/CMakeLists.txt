@@ -1,0 +1,3 @@
+add_executable(meanfree_primitives)
+meanfree_add_kernels(meanfree_primitives primitives.cpp)
+target_link_libraries(meanfree_primitives PRIVATE meanfree_core)

@@ -1,0 +1,15 @@
+# meanfree_add_kernels(TARGET SOURCE...)
+#
+# Adds sources that hold kernels. The host's compiler builds them for every back end but CUDA, and nvcc for that.
+function(meanfree_add_kernels target)
+  foreach(source ${ARGN})
+    get_filename_component(path ${source} ABSOLUTE)
+    target_sources(${target} PRIVATE ${path})
+    if(has_cuda)
+      file(RELATIVE_PATH relative ${CMAKE_CURRENT_SOURCE_DIR} ${path})
+      string(MAKE_C_IDENTIFIER ${relative} name)
+      file(CONFIGURE OUTPUT ${name}.cu CONTENT "#include \"@path@\"\n" @ONLY)
+      target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,76 @@
+#include "meanfree/device/cpu/back_end.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <optional>
+
+#include "meanfree/device/cpu/pages.hpp"
+
+namespace meanfree {
+namespace {
+
+class CpuMemory final : public Memory {
+ public:
+  CpuMemory(Index count, Index element_bytes) : Memory(element_bytes) {
+    if (count * element_bytes >= 4 * task_bytes) {
+      data_ = large_.emplace(count * element_bytes).as<std::byte>();
+    } else {
+      small_.resize(divide_up(count * element_bytes, sizeof(Line)));
+      data_ = reinterpret_cast<std::byte*>(small_.data());
+    }
+  }
+
+  void write(Range range, const void* from) override { move(at(range.begin), from, range.size()); }
+  void read(Range range, void* to) const override { move(to, at(range.begin), range.size()); }
+  void copy(Range range, const Memory& from, Index first) override {
+    write(range, static_cast<const CpuMemory&>(from).at(first));
+  }
+  void clear(Range range) override {
+    cpu::parallel_ranges(range.size() * element_bytes, task_bytes,
+                         [&](Range part) { std::memset(at(range.begin) + part.begin, 0, part.size()); });
+  }
+  void* address() const override { return data_; }
+
+ private:
+  struct alignas(64) Line {
+    std::array<std::byte, 64> bytes;
+  };
+
+  static constexpr Index task_bytes = 4 << 20;
+
+  std::byte* at(Index i) const { return data_ + i * element_bytes; }
+
+  void move(void* to, const void* from, Index count) const {
+    cpu::parallel_ranges(count * element_bytes, task_bytes, [&](Range part) {
+      std::memmove(static_cast<std::byte*>(to) + part.begin, static_cast<const std::byte*>(from) + part.begin,
+                   part.size());
+    });
+  }
+
+  std::optional<cpu::Pages> large_;
+  std::vector<Line> small_;
+  std::byte* data_;
+};
+
+}  // namespace
+
+DeviceInfo cpu::describe() {
+  return {.kind = DeviceKind::cpu,
+          .description = fmt::format("{} thread{}", threads(), threads() == 1 ? "" : "s"),
+          .memory = memory_limit()};
+}
+
+void* cpu::Block::take(const char* name, Index bytes) {
+  taken_ += bytes;
+  if (taken_ > blocks_.shared_bytes) throw KernelError(shared_overflow(name, taken_, blocks_));
+  return shared_ + taken_ - bytes;
+}
+
+std::unique_ptr<Memory> Cpu::allocate(const std::string& name, Index count, Index element_bytes) {
+  const auto bytes = static_cast<double>(count * element_bytes);
+  if (bytes > info().memory) fail_to_allocate(name, bytes, info().memory);
+  return std::make_unique<CpuMemory>(count, element_bytes);
+}
+
+}  // namespace meanfree

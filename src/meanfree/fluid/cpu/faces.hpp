@@ -1,0 +1,70 @@
+#pragma once
+
+#include "meanfree/fluid/cpu/kernels.hpp"
+#include "meanfree/fluid/face_control.hpp"
+
+namespace meanfree::fluid {
+
+/// Applies moving walls, inlets and outlets around the update of a run.
+template <class Stored>
+class Faces {
+  using Real = ComputedAs<Stored>;
+
+ public:
+  Faces(const Problem& problem, const Kernels<Stored>& kernels)
+      : links_(problem.faces),
+        control_(problem),
+        extend_(kernels.extend),
+        velocities_(problem.model.velocities),
+        cell_means_(links_.outlet_cells.size()),
+        beyond_(2 * cell_means_.size() * velocities_) {
+    for (const FaceLinks::PushFormula& formula : links_.push_formulas) {
+      earlier_.emplace_back(formula.crosses_face ? formula.points.size() : 0);
+    }
+  }
+
+  void prepare(Range steps) { control_.prepare(steps); }
+  void average_outflow(Index step) { control_.average_outflow(step, cell_means_); }
+
+  /// No store can change a copy of `fluid`, so the loops vectorise.
+  void before(Index run, Index step, const Relaxation<Real> fluid, Stored* first, const Index* ports) {
+    for (const FaceLinks::Push& push : links_.pushes[run]) {
+      Stored* bounced = first + push.x + ports[push.q];
+      const Real* values = control_.pushes()[push.formula].at(step) + push.first;
+      if (earlier_[push.formula].empty()) {
+        for (int i = 0; i < push.count; ++i) bounced[i] = Stored(return_from_face<Real>(bounced[i], values[i], fluid));
+        continue;
+      }
+      Real* earlier = earlier_[push.formula].data() + push.first;
+      for (int i = 0; i < push.count; ++i) {
+        bounced[i] = Stored(return_through_face<Real>(bounced[i], values[i], earlier[i], step == 1, fluid));
+      }
+    }
+    for (const FaceLinks::OutletLink& link : links_.outlet_links[run]) {
+      first[link.x + ports[link.q]] = Stored(beyond_[place(link.source, step - 1) + link.source_q]);
+    }
+  }
+
+  /// `density` is that of the populations.
+  void after(Index run, Index step, Real density, const Stored* first, const Index* ports) {
+    for (const FaceLinks::OutletCell& cell : links_.outlet_cells[run]) {
+      const Real excess =
+          control_.excesses()[cell.outlet].at(step)[cell.number - links_.outlets[cell.outlet].cells.begin];
+      extend_(first + cell.x, ports, density, excess, cell_means_[cell.number], step == 0,
+              control_.rules()[cell.outlet], control_.outflow(step), &beyond_[place(cell.number, step)]);
+    }
+  }
+
+ private:
+  Index place(Index cell, Index step) const { return (2 * cell + step % 2) * velocities_; }
+
+  const FaceLinks& links_;
+  FaceControl<Real> control_;
+  decltype(Kernels<Stored>::extend) extend_;
+  Index velocities_;
+  std::vector<std::vector<Real>> earlier_;  ///< What left along each link a step ago.
+  std::vector<Real> cell_means_;
+  std::vector<Real> beyond_;  ///< Two sets for each outlet cell, since a neighbour may be a step ahead.
+};
+
+}  // namespace meanfree::fluid

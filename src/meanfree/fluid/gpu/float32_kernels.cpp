@@ -1,0 +1,7 @@
+#include "meanfree/fluid/gpu/kernels_impl.hpp"
+
+namespace meanfree::fluid::gpu {
+
+MEANFREE_INSTANTIATE_FOR_GPUS(bind_kernels, float);
+
+}  // namespace meanfree::fluid::gpu

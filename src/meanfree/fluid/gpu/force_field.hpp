@@ -1,0 +1,25 @@
+#pragma once
+
+#include "meanfree/base/formula.hpp"
+#include "meanfree/fluid/gpu/records.hpp"
+#include "meanfree/grid/device_formula.hpp"
+
+namespace meanfree::fluid::gpu {
+
+/// A component of the acceleration that varies in space.
+template <class Real>
+struct ForceField {
+  const Formula& formula;
+  const Grid& grid;
+  double factor;  ///< To lattice units.
+  const Buffer<Place>& places;
+  int lane_bits;
+  Buffer<Real>& values;  ///< One for each lane of each segment,
+  Index first;           ///< from here on.
+};
+
+/// Returns a function that computes the field for a time.
+template <class On, class Real>
+std::function<void(double time)> bind_force_field(On& on, const ForceField<Real>& field);
+
+}  // namespace meanfree::fluid::gpu

@@ -1,0 +1,53 @@
+// Included once for each storage type, by a kernel source of its own, so that they compile side by side.
+#pragma once
+
+#include "meanfree/device/chunk_sums.hpp"
+#include "meanfree/fluid/gpu/readings.hpp"
+#include "meanfree/fluid/gpu/step.hpp"
+
+namespace meanfree::fluid::gpu {
+
+template <class L, class On, class Stored>
+Kernels<ComputedAs<Stored>> bind_on_lattice(On& on, State<Stored>& state) {
+  using Real = ComputedAs<Stored>;
+  using Now = Tick<Index, Real>;
+  const char* given = std::getenv("MF_THREADS");
+  const Index threads = given ? std::atoi(given) : 128;
+  const Cells<On, Stored, L> cells(state);
+  const Links<On, Stored, L> links(state);
+  const Range plain{0, state.constants.plain_segments};
+  const Range linked{plain.end, state.segments.size()};
+
+  Kernels<Real> kernels;
+  kernels.initialise = bind_kernel<Now>(on, "initialise", threads,
+                                        Initialise<On, Stored, L>{cells, links, state.pieces, state.cumulants});
+  if (!plain.empty()) {
+    kernels.step_plain = bind_kernel<Now>(on, "collide and stream", threads,
+                                          Step<On, Stored, L, false>{cells, links, state.fluid, plain});
+  }
+  if (!linked.empty()) {
+    kernels.step_linked = bind_kernel<Now>(on, "collide and stream with boundaries", threads,
+                                           Step<On, Stored, L, true>{cells, links, state.fluid, linked});
+  }
+  kernels.observe =
+      bind_kernel<Now>(on, "moments", threads, Observe<On, Stored, L>{cells, state.pieces, state.observed});
+  kernels.survey = bind_sums<Now, 1>(on, "survey", state.survey, SurveyTerm<On, Stored, L>{{}, cells});
+  kernels.hash = bind_sums<Now>(on, "hash", state.hash, HashTerm<On, Stored, L>{{}, cells, state.places});
+  if (state.contacts.size() > 0) {
+    kernels.loads = bind_sums<Now>(on, "loads on bodies", state.loads,
+                                   LoadTerm<On, Real, L>{state.contacts, state.wall_cells, state.exchanged});
+  }
+  if (state.closed_cells.size() > 0) {
+    kernels.gains = bind_sums<Now>(on, "mass gained at walls", state.gain_sums,
+                                   GainTerm<On, Real>{{}, state.closed_cells, state.gains});
+  }
+  return kernels;
+}
+
+template <class On, class Stored>
+Kernels<ComputedAs<Stored>> bind_kernels(On& on, State<Stored>& state) {
+  return with_lattice(state.constants.velocities,
+                      [&](auto lattice) { return bind_on_lattice<decltype(lattice)>(on, state); });
+}
+
+}  // namespace meanfree::fluid::gpu

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "meanfree/base/half.hpp"
+#include "meanfree/device/binned_sums.hpp"
+#include "meanfree/fluid/gpu/records.hpp"
+#include "meanfree/fluid/physics/methods.hpp"
+#include "meanfree/fluid/physics/observables.hpp"
+
+namespace meanfree::fluid {
+
+struct Problem;
+
+namespace gpu {
+
+class Segments;
+struct Tables;
+
+/// What is fixed for a run. OpenCL's source has these as literals.
+struct Constants {
+  int velocities;
+  Collision collision;
+  Terms terms;
+  Cell cells;
+  int lane_bits;
+  Index plain_segments;  ///< The first so many have no links.
+
+  /// Where the cells' accelerations along each axis start, or -1 if all cells have the same.
+  std::array<Index, 3> force_starts;
+};
+
+/// All that the device holds of a fluid.
+template <class Stored>
+struct State {
+  using Real = ComputedAs<Stored>;
+
+  State(Device& device, const Problem& problem, const Tables& tables);
+
+  Index threads() const { return segments.size() << constants.lane_bits; }
+
+  Constants constants;
+  Relaxation<Real> fluid;
+
+  Buffer<Stored> populations;
+  Buffer<segment::Record> segments;
+  Buffer<PortPair> ports;
+  Buffer<Place> places;
+  Buffer<Real> accelerations;
+  Buffer<linked::Record> linked;
+
+  Buffer<wall_cell::Record> wall_cells;
+  Buffer<std::array<float, 2>> wall_weights;
+  Buffer<std::array<Real, 2>> wall_states;
+  Buffer<Real> exchanged;  ///< What left along each link plus what returned, in the last step whose loads were wanted.
+  Buffer<Real> gains;      ///< The mass that each wall cell has got in this round.
+  Buffer<Real> refills;
+  Buffer<contact::Record> contacts;
+  Buffer<std::int32_t> closed_cells;
+
+  Buffer<face_cell::Record> face_cells;
+  Buffer<Real> face_values;
+  Buffer<push::Record> pushes;
+  Buffer<Real> earlier;  ///< What left along each push's link a step ago.
+  Buffer<Index> outlet_links;
+  Buffer<outlet_cell::Record> outlet_cells;
+  Buffer<std::array<Real, 7>> outlet_rules;
+  Buffer<Real> cell_means;
+  Buffer<Stored> beyond;  ///< For each outlet cell, the populations that even and that odd steps leave.
+
+  BinnedSums<Real, 6> survey;
+  BinnedSums<Real, 6> loads;
+  BinnedSums<Real, 1> gain_sums;
+  BinnedSums<std::uint64_t, 1> hash;
+
+  /// These carry a part of the grid at a time.
+  Buffer<piece::Record> pieces;
+  Buffer<std::array<Real, cumulant_count>> cumulants;
+  Buffer<Observed<Real>> observed;
+};
+
+}  // namespace gpu
+}  // namespace meanfree::fluid
