@@ -33,7 +33,7 @@ struct Extent {
     return number;
   }
 
-  /// The inverse of `linear`. It divides in the type of `number`, and on a GPU 32 bits are far quicker than 64.
+  /// The inverse of `linear`. It divides in the type of `number`: on a GPU, 32 bits are far quicker than 64.
   template <std::integral Number>
   MEANFREE_INLINE Position position(Number number) const {
     Position found;

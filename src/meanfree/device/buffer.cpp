@@ -55,7 +55,7 @@ void BufferBase::fill(Range range, const void* value) {
   if (range.empty()) return;
   const auto* bytes = static_cast<const char*>(value);
   device_->labelled("fill", [&] {
-    if (std::count(bytes, bytes + element_bytes_, 0) == element_bytes_) return memory_->clear(range);
+    if (std::count(bytes, bytes + element_bytes_, 0) == element_bytes_ && memory_->try_to_clear(range)) return;
     memory_->write({range.begin, range.begin + 1}, value);
     for (Index done = 1; done < range.size(); done *= 2) {
       memory_->copy(Range{range.begin + done, range.begin + 2 * done}.clipped(range), *memory_, range.begin);

@@ -28,8 +28,8 @@ class Memory {
   /// From memory of the same device and type, which may be another part of this.
   virtual void copy(Range range, const Memory& from, Index first) = 0;
 
-  /// Sets all bytes to zero.
-  virtual void clear(Range range) = 0;
+  /// Sets all bytes to zero, unless the device has no quicker way to that than copies.
+  virtual bool try_to_clear(Range /*range*/) { return false; }
 
   /// For kernels that hold plain pointers.
   virtual void* address() const { return nullptr; }

@@ -31,11 +31,37 @@ class DirectView {
   MEANFREE_INLINE ComputedAs<Element> get(Index i) const { return (*this)[i]; }
   MEANFREE_INLINE void set(Index i, const ComputedAs<Element>& value) const { (*this)[i] = Element(value); }
 
+  /// The same for element `first + offset` of a buffer. For many offsets from one place, they take half the arithmetic.
+  MEANFREE_INLINE ComputedAs<Element> get(Index first, Index offset) const { return at(first)[offset]; }
+  MEANFREE_INLINE void set(Index first, Index offset, const ComputedAs<Element>& value) const {
+    at(first)[offset] = Element(value);
+  }
+
+  /// Asks for element i to be brought into the cache, if there is one.
+  MEANFREE_INLINE void prefetch(Index i) const {
+    if (i < 0 || i >= size_) return;
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.L2 [%0];" ::"l"(data_ + i));
+#else
+    __builtin_prefetch(data_ + i);
+#endif
+  }
+
   MEANFREE_INLINE Element atomic_add(Index i, Element value) const { return atomic::add(data_[i], value); }
   MEANFREE_INLINE Element atomic_min(Index i, Element value) const { return atomic::keep<true>(data_[i], value); }
   MEANFREE_INLINE Element atomic_max(Index i, Element value) const { return atomic::keep<false>(data_[i], value); }
 
  private:
+  MEANFREE_INLINE T* at(Index first) const {
+    T* place = data_ + first;
+#ifdef __CUDA_ARCH__
+    // Or else the compiler adds `first` to each offset after all.
+    asm("" : "+l"(place));
+    __builtin_assume(__isGlobal(place));
+#endif
+    return place;
+  }
+
   T* data_;
   Index size_;
 };

@@ -51,6 +51,13 @@ MEANFREE_INLINE std::uint32_t count_ones(std::uint32_t bits) {
 MEANFREE_INLINE std::uint64_t bits_of(float value) { return std::bit_cast<std::uint32_t>(value); }
 MEANFREE_INLINE std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value); }
 
+/// What was loaded before is loaded again, from the cache, if it is needed after this. That frees its registers.
+MEANFREE_INLINE void forget_loads() {
+#ifdef __CUDA_ARCH__
+  asm volatile("" ::: "memory");
+#endif
+}
+
 /// Gives a value, or the values of an array, a name in generated source.
 template <class T>
 MEANFREE_INLINE T named(const char* /*name*/, const T& value) {

@@ -7,6 +7,7 @@ namespace meanfree {
 
 /// What every GPU from sm_75 on allows a block.
 inline constexpr Index most_block_threads = 1024;
+inline constexpr Index most_threads_along_z = 64;
 inline constexpr Index most_shared_bytes = 64 << 10;
 
 /// How the indices of a range kernel are dealt out to a grid of blocks of threads.
@@ -42,10 +43,10 @@ struct WorkDivision {
 template <int N>
 WorkDivision<N> divide_work(DeviceKind kind, const Extent<N>& range) {
   WorkDivision<N> work{range, {}};
-  Index room = kind == DeviceKind::cpu ? 8192 : 128;
+  Index room = kind == DeviceKind::cpu ? 8192 : 256;
   for (int a = 0; a < N; ++a) {
     Index size = 1;
-    while (size < range[a] && size < room) size *= 2;
+    while (size < range[a] && size < (a == 2 ? std::min(room, most_threads_along_z) : room)) size *= 2;
     room /= size;
     work.block.sizes[a] = size;
     if (kind == DeviceKind::cpu && a == 0) {
@@ -70,14 +71,14 @@ constexpr Index shared_bytes_of(Index count) {
 
 /// Throws a KernelError for a launch that not every device could make.
 void check_launch(std::string_view label, const Blocks& blocks);
-void check_launch(std::string_view label, Index least_size, Index least_share);
+void check_launch(std::string_view label, Index least_size, Index least_share, Index threads_along_z);
 
 template <int N>
 void check_launch(std::string_view label, const WorkDivision<N>& work) {
   const auto least = [](const Extent<N>& extent) {
     return *std::min_element(extent.sizes.begin(), extent.sizes.end());
   };
-  check_launch(label, least(work.range), std::min(least(work.block), work.elements));
+  check_launch(label, least(work.range), std::min(least(work.block), work.elements), N == 3 ? work.block[N - 1] : 1);
   check_launch(label, Blocks{work.grid().count(), work.block.count()});
 }
 

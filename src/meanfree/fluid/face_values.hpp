@@ -28,9 +28,6 @@ class FaceValues {
   bool varies() const { return varies_; }
   void tabulate(Range steps);
 
-  /// For all steps of the pass, or for one if they do not vary.
-  const std::vector<Real>& table() const { return table_; }
-
   const Real* at(Index step) const { return table_.data() + row_of(step) * count_; }
   double sum(Index step) const { return sums_[row_of(step)]; }
 

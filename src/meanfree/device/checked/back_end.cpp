@@ -31,9 +31,10 @@ class CheckedMemory final : public Memory {
     for (Index i = 0; i < range.size(); ++i) shadow.mark(range.begin + i, source.is_set(first + i));
   }
 
-  void clear(Range range) override {
+  bool try_to_clear(Range range) override {
     std::memset(shadow.at(range.begin), 0, range.size() * element_bytes);
     mark_set(range);
+    return true;
   }
 
   void note_mirrored() const override { shadow.note_mirrored(); }

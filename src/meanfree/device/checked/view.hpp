@@ -56,6 +56,10 @@ class View {
   ComputedAs<Element> get(Index i) const { return element(i, Access::read); }
   void set(Index i, const ComputedAs<Element>& value) const { element(i, Access::write) = Element(value); }
 
+  ComputedAs<Element> get(Index first, Index offset) const { return get(first + offset); }
+  void set(Index first, Index offset, const ComputedAs<Element>& value) const { set(first + offset, value); }
+  void prefetch(Index /*i*/) const {}
+
   Element atomic_add(Index i, Element value) const { return atomic::add(element(i, Access::atomic), value); }
   Element atomic_min(Index i, Element value) const { return atomic::keep<true>(element(i, Access::atomic), value); }
   Element atomic_max(Index i, Element value) const { return atomic::keep<false>(element(i, Access::atomic), value); }

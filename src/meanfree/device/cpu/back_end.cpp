@@ -26,9 +26,10 @@ class CpuMemory final : public Memory {
   void copy(Range range, const Memory& from, Index first) override {
     write(range, static_cast<const CpuMemory&>(from).at(first));
   }
-  void clear(Range range) override {
+  bool try_to_clear(Range range) override {
     cpu::parallel_ranges(range.size() * element_bytes, task_bytes,
                          [&](Range part) { std::memset(at(range.begin) + part.begin, 0, part.size()); });
+    return true;
   }
   void* address() const override { return data_; }
 

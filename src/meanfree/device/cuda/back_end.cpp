@@ -30,7 +30,10 @@ class CudaMemory final : public Memory {
           "copy");
   }
 
-  void clear(Range range) override { check(cudaMemsetAsync(at(range.begin), 0, range.size() * element_bytes), "fill"); }
+  bool try_to_clear(Range range) override {
+    check(cudaMemsetAsync(at(range.begin), 0, range.size() * element_bytes), "fill");
+    return true;
+  }
 
   void* address() const override { return data_; }
 

@@ -38,13 +38,20 @@ class Block {
 
 #undef MEANFREE_ON_GPU
 
-/// Blocks and threads are numbered along one axis, since CUDA's others are short. Without a loop over elements, the
-/// compiler holds no values in registers for its sake.
+/// Without a loop over elements, the compiler holds no values in registers for its sake.
 template <bool HasOneElement, int N, class Kernel>
-__global__ void run_range(const __grid_constant__ Kernel kernel, WorkDivision<N> work, Extent<N> grid) {
+__global__ void run_range(const __grid_constant__ Kernel kernel, WorkDivision<N> work, Index first_y, Index first_z) {
   if constexpr (HasOneElement) work.elements = 1;
+  const std::array<Index, 3> block_in_3d = {blockIdx.x, first_y + blockIdx.y, first_z + blockIdx.z};
+  const std::array<Index, 3> thread_in_3d = {threadIdx.x, threadIdx.y, threadIdx.z};
+  typename Extent<N>::Position block;
+  typename Extent<N>::Position thread;
+  for (int a = 0; a < N; ++a) {
+    block[a] = block_in_3d[a];
+    thread[a] = thread_in_3d[a];
+  }
   for (Index element = 0; element < work.elements; ++element) {
-    const auto index = work.index(grid.position(blockIdx.x), work.block.position(threadIdx.x), element);
+    const auto index = work.index(block, thread, element);
     if (work.range.contains(index)) call_at(kernel, index);
   }
 }
@@ -59,9 +66,20 @@ __global__ void run_block(const __grid_constant__ Kernel kernel) {
 
 template <bool IsChosen, int N, class Kernel>
 void Cuda::run(std::string_view label, const WorkDivision<N>& work, const Kernel& kernel) {
-  const Extent<N> grid = work.grid();
-  cuda::run_range<IsChosen><<<grid.count(), work.block.count()>>>(kernel, work, grid);
-  cuda::check(cudaGetLastError(), label);
+  const auto in_3d = [](const Extent<N>& extent) {
+    return Cell(extent[0], N > 1 ? extent[1] : 1, N > 2 ? extent[2] : 1);
+  };
+  const Cell grid = in_3d(work.grid());
+  const Cell block = in_3d(work.block);
+  // CUDA's grid is short along y and z, so a longer one takes several launches.
+  constexpr Index longest = 65535;
+  for (Index z = 0; z < grid[2]; z += longest) {
+    for (Index y = 0; y < grid[1]; y += longest) {
+      const dim3 part(grid[0], std::min(grid[1] - y, longest), std::min(grid[2] - z, longest));
+      cuda::run_range<IsChosen><<<part, dim3(block[0], block[1], block[2])>>>(kernel, work, y, z);
+      cuda::check(cudaGetLastError(), label);
+    }
+  }
 }
 
 template <class Kernel>

@@ -40,6 +40,8 @@ Program OpenCl::build(const Recording& recording, Index threads) {
   const std::string source = print(recording);
   source_ += source;
 
+  // An earlier failure would otherwise pass for one of the compiler.
+  wait();
   cl_uint arrays = 0;
   cl::Kernel compiled = guarded(label, [&] {
     cl::Program program(runtime_->context, preamble + source);

@@ -48,14 +48,4 @@ void PiecedMemory::copy(Range range, const Memory& from, Index first) {
   });
 }
 
-void PiecedMemory::clear(Range range) {
-  for_each_part("fill", range, [&](const cl::Buffer& piece, Index offset, Index bytes, Index /*done*/) {
-    if ((offset | bytes) % 4 == 0) {
-      queue_.enqueueFillBuffer(piece, cl_uint{0}, offset, bytes);
-    } else {
-      queue_.enqueueFillBuffer(piece, cl_uchar{0}, offset, bytes);
-    }
-  });
-}
-
 }  // namespace meanfree::opencl

@@ -5,6 +5,7 @@
 namespace meanfree::opencl {
 
 /// An array in as many allocations as the device's largest one makes necessary.
+/// It is filled by copies, since NVIDIA's clEnqueueFillBuffer fails on a buffer of many gigabytes.
 class PiecedMemory final : public Memory {
  public:
   PiecedMemory(const Runtime& runtime, Index count, Index element_bytes, double largest_allocation);
@@ -17,7 +18,6 @@ class PiecedMemory final : public Memory {
   void write(Range range, const void* from) override;
   void read(Range range, void* to) const override;
   void copy(Range range, const Memory& from, Index first) override;
-  void clear(Range range) override;
 
  private:
   /// Calls `visit(piece, offset in it, bytes, offset in the range)` for the parts of a range.

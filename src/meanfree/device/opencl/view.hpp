@@ -67,6 +67,12 @@ class View {
     for (Index part = 0; part < Element::count; ++part) array_.store(i.line, part, Element::line(value, part));
   }
 
+  typename Element::Loaded get(Symbol<Index> first, Symbol<Index> offset) const { return get(first + offset); }
+  void set(Symbol<Index> first, Symbol<Index> offset, typename Element::Loaded value) const {
+    set(first + offset, value);
+  }
+  void prefetch(Symbol<Index> /*i*/) const {}
+
  private:
   Array array_;
   Index size_;

@@ -38,9 +38,8 @@ class Walls {
       const auto bring_back = [&](const WallLinks::Link& link, const LinkState<Real>& state) {
         const Real in =
             return_from_wall<Real>(link.weights.behind, state, first[link.x + ports[link.behind_q]]) + refill;
-        first[link.x + ports[link.q]] = static_cast<Stored>(in);
         gain += in - state.out;
-        return in;
+        return Real(first[link.x + ports[link.q]] = Stored(in));
       };
       if (loads != nullptr) {
         loads[p] = exchange(p, bring_back);

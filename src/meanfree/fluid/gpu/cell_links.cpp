@@ -3,8 +3,6 @@
 namespace meanfree::fluid::gpu {
 namespace {
 
-Index stride_of(const FaceFormula& formula) { return formula.varies() ? std::ssize(formula.points) : 0; }
-
 /// Something at a cell of a run.
 template <class T>
 struct AtCell {
@@ -48,21 +46,27 @@ class Queue {
 }  // namespace
 
 CellLinks::CellLinks(const Problem& problem, const Segments& segments)
-    : by_segment(segments.count()),
-      contacts(problem.map.bodies().size()),
+    : contacts(problem.map.bodies().size()),
       closed_cells(problem.drainage.compartments().count()),
       body_origins(contacts.size()) {
-  const auto add_values = [&](const FaceFormula& formula) {
-    value_starts.push_back(value_starts.back() + std::ssize(formula.points) * (formula.varies() ? round_steps : 1));
-  };
-  for (const FaceFormula& formula : problem.faces.push_formulas) add_values(formula);
-  for (const FaceLinks::Outlet& outlet : problem.faces.outlets) add_values(outlet.excess);
-
   weights.reserve(problem.walls.links.size());
   for (Index run = 0; run < problem.layout.runs().size(); ++run) {
-    add_walls(problem, segments, run);
-    add_faces(problem, segments, run);
+    auto wall_cell = static_cast<std::int32_t>(wall_cells.size());
+    auto face_cell = static_cast<std::int32_t>(face_cells.size());
+    const std::vector<Index> at_walls = add_walls(problem, run);
+    const std::vector<Index> at_faces = add_faces(problem, run);
+    std::vector<Index> at_either;
+    std::ranges::set_union(at_walls, at_faces, std::back_inserter(at_either));
+    for (const Index x : at_either) {
+      cells.push_back({static_cast<std::int32_t>(segments.number(run, x)),
+                       static_cast<std::int32_t>(x % segments.width()),
+                       {std::ranges::binary_search(at_walls, x) ? wall_cell++ : -1,
+                        std::ranges::binary_search(at_faces, x) ? face_cell++ : -1}});
+    }
   }
+
+  for (const auto [outlet, number] : outlet_cells)
+    excesses.push_back({outlet, number - problem.faces.outlets[outlet].cells.begin});
 
   for (std::size_t body = 0; body < contacts.size(); ++body) {
     for (int a = 0; a < 3 && !contacts[body].empty(); ++a) {
@@ -74,13 +78,7 @@ CellLinks::CellLinks(const Problem& problem, const Segments& segments)
   }
 }
 
-void CellLinks::mark(const Segments& segments, Index run, Index x, int lanes, Index records) {
-  linked::Record& record = by_segment[segments.number(run, x)];
-  if (record[lanes] == 0) record[lanes + 1] = records;
-  record[lanes] |= 1U << (x % segments.width());
-}
-
-void CellLinks::add_walls(const Problem& problem, const Segments& segments, Index run) {
+std::vector<Index> CellLinks::add_walls(const Problem& problem, Index run) {
   const Run& where = problem.layout.run(run);
   std::vector<AtCell<std::pair<Interpolation, const WallLinks::Patch*>>> all;
   for (const WallLinks::Patch& patch : problem.walls.patches[run]) {
@@ -89,12 +87,13 @@ void CellLinks::add_walls(const Problem& problem, const Segments& segments, Inde
     }
   }
   Queue queue(std::move(all));
+  std::vector<Index> added;
   for (Index x = queue.next_x(); x != queue.none; x = queue.next_x()) {
     const auto links = queue.take(x);
     const auto number = static_cast<std::int32_t>(wall_cells.size());
     const int compartment = links[0].what.second->compartment;
     const Vec<std::int32_t> cell(problem.settings.grid.cell_at(x, where.row));
-    mark(segments, run, x, linked::wall_lanes, number);
+    added.push_back(x);
     wall_cells.push_back({std::ssize(weights), Index{compartment} << wall_cell::compartment_shift});
     if (!problem.drainage.drains(compartment)) closed_cells[compartment].push_back(number);
     for (const auto& link : links) {
@@ -107,18 +106,19 @@ void CellLinks::add_walls(const Problem& problem, const Segments& segments, Inde
       own.back()[contact::links] |= 1 << link.q;
     }
   }
+  return added;
 }
 
-void CellLinks::add_faces(const Problem& problem, const Segments& segments, Index run) {
+std::vector<Index> CellLinks::add_faces(const Problem& problem, Index run) {
   const FaceLinks& faces = problem.faces;
   const Index first_x = problem.layout.run(run).x;
-  std::array<std::vector<AtCell<push::Record>>, 2> all_pushes;
+  std::array<std::vector<AtCell<FacePoint>>, 2> all_pushes;
+  std::vector<AtCell<bool>> all_crossings;
   for (const FaceLinks::Push& push : faces.pushes[run]) {
     const FaceLinks::PushFormula& formula = faces.push_formulas[push.formula];
     for (int i = 0; i < push.count; ++i) {
-      const push::Record record{value_starts[push.formula] + push.first + i, stride_of(formula),
-                                formula.crosses_face ? 1 : 0};
-      all_pushes[push.q == 0 ? 0 : 1].push_back({first_x + push.x + i, push.q, record});
+      all_pushes[push.q == 0 ? 0 : 1].push_back({first_x + push.x + i, push.q, {push.formula, push.first + i}});
+      if (formula.crosses_face) all_crossings.push_back({first_x + push.x + i, push.q, true});
     }
   }
   std::vector<AtCell<Index>> all_links;
@@ -127,29 +127,33 @@ void CellLinks::add_faces(const Problem& problem, const Segments& segments, Inde
   }
   std::vector<AtCell<outlet_cell::Record>> all_cells;
   for (const FaceLinks::OutletCell& cell : faces.outlet_cells[run]) {
-    const FaceLinks::Outlet& outlet = faces.outlets[cell.outlet];
-    const Index value = value_starts[faces.push_formulas.size() + cell.outlet] + cell.number - outlet.cells.begin;
-    all_cells.push_back({first_x + cell.x, 0, {value, stride_of(outlet.excess), cell.outlet, cell.number}});
+    all_cells.push_back({first_x + cell.x, 0, {cell.outlet, cell.number}});
   }
 
   Queue resting(std::move(all_pushes[0]));
   Queue moving(std::move(all_pushes[1]));
+  Queue crossings(std::move(all_crossings));
   Queue links(std::move(all_links));
-  Queue cells(std::move(all_cells));
-  const auto next_x = [&] { return std::min({resting.next_x(), moving.next_x(), links.next_x(), cells.next_x()}); };
-  for (Index x = next_x(); x != cells.none; x = next_x()) {
-    mark(segments, run, x, linked::face_lanes, std::ssize(face_cells));
+  Queue on_outlets(std::move(all_cells));
+  std::vector<Index> added;
+  const auto next_x = [&] {
+    return std::min({resting.next_x(), moving.next_x(), links.next_x(), on_outlets.next_x()});
+  };
+  for (Index x = next_x(); x != links.none; x = next_x()) {
+    added.push_back(x);
     face_cell::Record& record = face_cells.emplace_back();
     record[face_cell::first_resting] = std::ssize(pushes);
     resting.move(x, pushes);
     record[face_cell::first_push] = std::ssize(pushes);
     record[face_cell::pushes] = moving.move(x, pushes);
+    for (const auto& crossing : crossings.take(x)) record[face_cell::crossing_pushes] |= Index{1} << crossing.q;
     record[face_cell::first_outlet_link] = std::ssize(outlet_links);
     record[face_cell::outlet_links] = links.move(x, outlet_links);
     record[face_cell::first_outlet_cell] = std::ssize(outlet_cells);
-    cells.move(x, outlet_cells);
+    on_outlets.move(x, outlet_cells);
     record[face_cell::outlet_cell_end] = std::ssize(outlet_cells);
   }
+  return added;
 }
 
 }  // namespace meanfree::fluid::gpu

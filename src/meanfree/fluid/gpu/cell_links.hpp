@@ -4,12 +4,24 @@
 
 namespace meanfree::fluid::gpu {
 
+/// A point of a push formula, or of an outlet's.
+struct FacePoint {
+  Index formula;
+  Index point;
+};
+
 /// The problem's links, regrouped by cell, so that a cell's thread can apply them all.
 class CellLinks {
  public:
   CellLinks(const Problem& problem, const Segments& segments);
 
-  std::vector<linked::Record> by_segment;
+  struct Linked {
+    std::int32_t segment;
+    std::int32_t lane;
+    ListedLinks links;
+  };
+
+  std::vector<Linked> cells;  ///< Those that have links, in their order.
 
   std::vector<wall_cell::Record> wall_cells;
   std::vector<std::array<float, 2>> weights;  ///< Of each link: `back` and `behind`.
@@ -20,19 +32,15 @@ class CellLinks {
   std::vector<Cell> body_origins;
 
   std::vector<face_cell::Record> face_cells;
-  std::vector<push::Record> pushes;
+  std::vector<FacePoint> pushes;
   std::vector<Index> outlet_links;  ///< The place of what each brings in, among the populations beyond, for odd steps.
   std::vector<outlet_cell::Record> outlet_cells;
-
-  /// Where the values of each push formula and then of each outlet start, and last where they end.
-  std::vector<Index> value_starts = {0};
+  std::vector<FacePoint> excesses;  ///< For each of those.
 
  private:
-  void add_walls(const Problem& problem, const Segments& segments, Index run);
-  void add_faces(const Problem& problem, const Segments& segments, Index run);
-
-  /// Notes that the next record of a kind is that of cell x.
-  void mark(const Segments& segments, Index run, Index x, int lanes, Index records);
+  /// Each returns the x of the cells that it has added.
+  std::vector<Index> add_walls(const Problem& problem, Index run);
+  std::vector<Index> add_faces(const Problem& problem, Index run);
 };
 
 }  // namespace meanfree::fluid::gpu

@@ -5,39 +5,43 @@
 
 namespace meanfree::fluid::gpu {
 
-/// Calls `body(q, number)` for the velocities that have a bit in `links`, with numbers from `first` on.
+/// The number of the link along q, among a cell's that have a bit in `links` and numbers from `first` on.
+template <class Bits, class Int>
+MEANFREE_INLINE Int link_number(Bits links, Int first, int q) {
+  return first + convert<Index>(count_ones(links & ((1U << q) - 1)));
+}
+
+/// Calls `body(q, number)` for each of those links.
 template <class L, class Bits, class Int, class Body, class... Changed>
 MEANFREE_INLINE void for_each_link(Bits links, Int first, const Body& body, Changed&... changed) {
   unroll<1, L::size>([&](auto q) {
-    when((links & (1U << q)) != 0U,
-         [&] { body(q, named("link", first + convert<Index>(count_ones(links & ((1U << q) - 1))))); }, changed...);
+    when((links & (1U << q)) != 0U, [&] { body(q, named("link", link_number(links, first, q))); }, changed...);
   });
 }
 
-/// How a thread finds, loads and stores its cell.
+/// All threads take the same branch, so one kernel serves every collision at no cost. OpenCL records only that branch.
+template <class L, class Real>
+MEANFREE_KERNEL void collide(Collision collision, Terms terms, Populations<L, Real>& f, const Relaxation<Real>& fluid,
+                             const Vector<L, Real>& acceleration) {
+  with_collider(collision, terms, [&](auto collider) { collider.template collide<L>(f, fluid, acceleration); });
+}
+
+/// How a thread finds and updates its cell.
 template <class On, class Stored, class L>
 class Cells {
  public:
   using Real = Scalar<On, ComputedAs<Stored>>;
   using Int = Scalar<On, Index>;
-  using Bits = Scalar<On, std::uint32_t>;
   using Now = Tick<Int, Real>;
 
   struct Cell {
-    Int segment;
-    Bits lane;
-    std::array<Int, L::size> ports;
-
-    MEANFREE_INLINE auto is_among(Bits lanes) const { return ((lanes >> lane) & 1U) != 0U; }
-
-    /// Its number, if the lanes have numbers from `first` on.
-    MEANFREE_INLINE Int rank(Bits lanes, Bits first) const {
-      return convert<Index>(first + count_ones(lanes & ((Bits(1U) << lane) - 1U)));
-    }
+    Int address;
+    Int ports;  ///< Where they start in their table.
   };
 
   explicit Cells(State<Stored>& state)
       : constants(state.constants),
+        fluid_(state.fluid),
         populations_(state.populations),
         segments_(state.segments),
         ports_(state.ports),
@@ -45,39 +49,26 @@ class Cells {
 
   /// Threads come in groups of a segment's width.
   MEANFREE_INLINE Int group_of(Int thread) const { return thread >> constants.lane_bits; }
-  MEANFREE_INLINE Bits lane_of(Int thread) const {
-    return named("lane", convert<std::uint32_t>(thread) & ((1U << constants.lane_bits) - 1));
+  MEANFREE_INLINE Int lane_of(Int thread) const { return named("lane", thread & ((1 << constants.lane_bits) - 1)); }
+
+  MEANFREE_INLINE static auto has_lane(Int lanes, Int lane) { return ((lanes >> lane) & 1) != 0; }
+
+  /// A cell's ports are its own places in even steps, and its neighbours' in odd ones.
+  MEANFREE_INLINE static Cell cell_at(Int address, Int odd_ports, Int step) {
+    return {named("address", address), named("first_port", select((step & 1) != 0, odd_ports, Int(0)))};
   }
 
-  /// Calls `body(cell)` if the lane holds fluid, with the ports that it has in this step.
+  MEANFREE_INLINE Cell cell_in(const std::array<Int, segment::size>& record, Int lane, Int step) const {
+    return cell_at(record[segment::address] + lane,
+                   odd_ports(named("shape", record[segment::shape]), lane, constants.last_lane, L::size), step);
+  }
+
+  /// Calls `body(cell)` if the thread's lane of all segments holds fluid.
   template <class Body, class... Changed>
-  MEANFREE_INLINE void visit(Int number, Bits lane, Int step, const Body& body, Changed&... changed) const {
-    Cell cell{named("segment", number), lane, {}};
-    const auto record = segments_.get(number);
-    const Int shape = named("shape", record[segment::shape]);
+  MEANFREE_INLINE void visit(Int thread, Int step, const Body& body, Changed&... changed) const {
+    const auto record = segments_.get(group_of(thread));
     when(
-        cell.is_among(convert<std::uint32_t>(shape)),
-        [&] {
-          comment<On>(
-              "Find the cell's ports. In even steps they are its own places, and in odd steps its neighbours'.");
-          constexpr Index pairs = (L::size + 1) / 2;
-          const auto is_end = [&](int bit, Index end_lane) {
-            return ((shape >> bit) & 1) != 0 && lane == static_cast<std::uint32_t>(end_lane);
-          };
-          const Index last_lane = (constants.cells[0] - 1) & ((1 << constants.lane_bits) - 1);
-          const Int for_first = select(is_end(segment::first_bit, 0), Int(pairs), Int(0));
-          const Int for_last = select(is_end(segment::last_bit, last_lane), Int(2 * pairs), Int(0));
-          const Int pattern =
-              named("pattern", select((step & 1) != 0, (shape >> segment::ports_shift) + for_first + for_last, Int(0)));
-          const Int address = named("address", record[segment::address] + convert<Index>(lane));
-          unroll<0, L::size, 2>([&](auto q) {
-            const auto pair = ports_.get(pattern + Index{q / 2});
-            cell.ports[q] = address + pair[0];
-            if constexpr (q + 1 < L::size) cell.ports[q + 1] = address + pair[1];
-          });
-          named("port", cell.ports);
-          body(cell);
-        },
+        has_lane(record[segment::shape], lane_of(thread)), [&] { body(cell_in(record, lane_of(thread), step)); },
         changed...);
   }
 
@@ -86,41 +77,46 @@ class Cells {
   MEANFREE_INLINE void visit_piece(const View<On, const piece::Record>& pieces, Int thread, Int step,
                                    const Body& body) const {
     const auto record = named("piece", pieces.get(group_of(thread)));
-    const Bits lane = lane_of(thread);
-    when(((record[piece::lanes] >> convert<Index>(lane)) & 1) != 0, [&] {
-      visit(record[piece::segment], lane, step,
-            [&](const Cell& cell) { body(cell, record[piece::first] + convert<Index>(lane)); });
-    });
+    const Int lane = lane_of(thread);
+    when(has_lane(record[piece::lanes], lane),
+         [&] { body(cell_in(segments_.get(record[piece::segment]), lane, step), record[piece::first] + lane); });
   }
 
-  /// What has streamed in.
-  MEANFREE_INLINE Populations<L, Real> arriving(const Cell& cell) const {
-    Populations<L, Real> f;
-    unroll<0, L::size>([&](auto q) { f[opposite(q)] = populations_.get(cell.ports[q]); });
-    return named("f", f);
-  }
-
-  /// What the step has stored.
+  /// What the last step has stored.
   MEANFREE_INLINE Populations<L, Real> leaving(const Cell& cell) const {
+    const std::array<Int, L::size> ports = ports_of(cell);
     Populations<L, Real> f;
-    unroll<0, L::size>([&](auto q) { f[q] = populations_.get(cell.ports[q]); });
-    return named("f", f);
+    unroll<0, L::size>([&](auto q) { f[q] = populations_.get(cell.address, ports[q]); });
+    return named("loaded", f);
   }
 
   MEANFREE_INLINE void store(const Cell& cell, const Populations<L, Real>& f) const {
     comment<On>("Send the populations off.");
-    unroll<0, L::size>([&](auto q) { populations_.set(cell.ports[q], f[q]); });
+    // The ports would take twice the registers of the populations.
+    forget_loads();
+    const std::array<Int, L::size> ports = ports_of(cell);
+    unroll<0, L::size>([&](auto q) { populations_.set(cell.address, ports[q], f[q]); });
   }
 
-  MEANFREE_INLINE Vector<L, Real> acceleration(const Cell& cell, const Now& now) const {
-    Vector<L, Real> result;
-    unroll<0, L::dimensions>([&](auto a) {
-      const Index start = constants.force_starts[a];
-      result[a] = start < 0
-                      ? now.acceleration[a]
-                      : accelerations_.get((cell.segment << constants.lane_bits) + convert<Index>(cell.lane) + start);
-    });
-    return result;
+  /// Streams and collides, with `amend(f, fluid)` in between. Returns what it has stored.
+  template <class Amend>
+  MEANFREE_INLINE Populations<L, Real> update(const Cell& cell, const Now& now, const Amend& amend) const {
+    Relaxation<Real> fluid = fluid_.template as<Real>();
+    fluid.density = now.density;
+    fluid.inverse_density = now.inverse_density;
+    fluid.next_density = now.next_density;
+    fluid.gain = now.gain;
+
+    comment<On>("What streams in against a velocity stands in the port of that velocity.");
+    const Populations<L, Real> in_ports = leaving(cell);
+    Populations<L, Real> f;
+    unroll<0, L::size>([&](auto q) { f[opposite(q)] = in_ports[q]; });
+    const Vector<L, Real> pull = acceleration(cell, now);
+    amend(f, fluid);
+    comment<On>("Collide.");
+    collide<L>(constants.collision, constants.terms, f, fluid, pull);
+    store(cell, named("collided", f));
+    return f;
   }
 
   MEANFREE_INLINE Observed<Real> observed(const Cell& cell, const Now& now) const {
@@ -130,6 +126,26 @@ class Cells {
   Constants constants;
 
  private:
+  MEANFREE_INLINE std::array<Int, L::size> ports_of(const Cell& cell) const {
+    std::array<Int, L::size> ports;
+    unroll<0, L::size, 2>([&](auto q) {
+      const auto pair = ports_.get(cell.ports + Index{q / 2});
+      ports[q] = pair[0];
+      if constexpr (q + 1 < L::size) ports[q + 1] = pair[1];
+    });
+    return named("port", ports);
+  }
+
+  MEANFREE_INLINE Vector<L, Real> acceleration(const Cell& cell, const Now& now) const {
+    Vector<L, Real> result;
+    unroll<0, L::dimensions>([&](auto a) {
+      const Index start = constants.force_starts[a];
+      result[a] = start < 0 ? now.acceleration[a] : accelerations_.get(cell.address + start);
+    });
+    return result;
+  }
+
+  Relaxation<ComputedAs<Stored>> fluid_;
   View<On, Stored> populations_;
   View<On, const segment::Record> segments_;
   View<On, const PortPair> ports_;

@@ -27,17 +27,14 @@ class GpuEngine final : public Engine {
     const Range steps{now_.step + 1, step + 1};
     // The formulas come first, so that the host computes them while the device is still at the last pass.
     device_.labelled("face formulas", [&] { faces_.prepare(steps); });
+    send_face_values(steps);
     if (now_.step % round_steps == 0) end_round();
-    send_face_values(false);
 
     std::vector<Index> recorded;
     for (Index next = steps.begin; next < steps.end; ++next) {
       now_ = tick(next, next - steps.begin, loads.contains(next) ? std::ssize(recorded) : -1);
       for (const auto& compute : changing_forces_) compute(problem_.model.clock.time(next));
-      const Index plain = state_.constants.plain_segments << state_.constants.lane_bits;
-      if (kernels_.step_plain && next % 2 == 0) kernels_.step_plain(plain, now_);
-      if (kernels_.step_linked) kernels_.step_linked(state_.threads() - plain, now_);
-      if (kernels_.step_plain && next % 2 == 1) kernels_.step_plain(plain, now_);
+      kernels_.step(state_.tasks.size() * segments_.width(), now_);
       if (now_.load_slot < 0) continue;
       if (kernels_.loads) kernels_.loads(state_.loads.count(), now_);
       recorded.push_back(next);
@@ -75,10 +72,11 @@ class GpuEngine final : public Engine {
         device_(device),
         segments_(std::move(segments)),
         state_(device, problem, tables),
-        transfers_(problem, segments_, std::move(tables.moved_to), state_),
+        transfers_(problem, segments_, state_),
         faces_(problem),
         balance_(problem),
-        value_starts_(std::move(tables.links.value_starts)),
+        pushes_(std::move(tables.links.pushes)),
+        excesses_(std::move(tables.links.excesses)),
         body_origins_(std::move(tables.links.body_origins)),
         gains_(state_.refills.size()),
         now_(tick(0, 0, 0)) {
@@ -86,9 +84,10 @@ class GpuEngine final : public Engine {
       kernels_ = bind_kernels(on, state_);
       for (int a = 0; a < 3; ++a) start_force(on, a);
     });
-    send_face_values(true);
+    send_face_values({0, 1});
     send_outlet_rules();
     transfers_.initialise([&](Index threads) { kernels_.initialise(threads, now_); });
+    if (kernels_.start_links) kernels_.start_links(state_.listed_cells.size(), now_);
     if (kernels_.loads) kernels_.loads(state_.loads.count(), now_);
     initial_loads_ = fetch_loads({0})[0];
   }
@@ -99,7 +98,8 @@ class GpuEngine final : public Engine {
     const Index first = state_.constants.force_starts[axis];
     if (first < 0) return;
     auto compute =
-        bind_force_field<On, Real>(on, {formula, problem_.settings.grid, 1 / problem_.model.acceleration_unit(),
+        bind_force_field<On, Real>(on, {std::string("acceleration along ") + axis_names[axis], formula,
+                                        problem_.settings.grid, 1 / problem_.model.acceleration_unit(), state_.segments,
                                         state_.places, segments_.lane_bits(), state_.accelerations, first});
     compute(0);
     if ((formula.uses() & in_time) != 0) changing_forces_.push_back(std::move(compute));
@@ -128,14 +128,24 @@ class GpuEngine final : public Engine {
     return now;
   }
 
-  void send_face_values(bool constant_ones_too) {
-    std::size_t number = 0;
-    for (const auto* list : {&faces_.pushes(), &faces_.excesses()}) {
-      for (const FaceValues<Real>& values : *list) {
-        if (constant_ones_too || values.varies()) state_.face_values.write(value_starts_[number], values.table());
-        ++number;
-      }
-    }
+  /// In the order of their cells, so that a thread finds all of its own in one cache line.
+  void send_face_values(Range steps) {
+    const auto send = [&](const std::vector<FacePoint>& points, const auto& formulas, Buffer<Real>& buffer) {
+      const Index count = std::ssize(points);
+      if (steps.begin > 0 && buffer.size() == count) return;
+      face_values_.resize(steps.size() * count);
+      cpu::parallel_ranges(count, divide_up(1 << 16, steps.size()), [&](Range some) {
+        for (Index n = 0; n < steps.size(); ++n) {
+          for (Index i = some.begin; i < some.end; ++i)
+            face_values_[n * count + i] = formulas[points[i].formula].at(steps.begin + n)[points[i].point];
+        }
+      });
+      buffer.write(0, face_values_);
+    };
+    device_.labelled("face formulas", [&] {
+      send(pushes_, faces_.pushes(), state_.pushes);
+      send(excesses_, faces_.excesses(), state_.excesses);
+    });
   }
 
   void send_outlet_rules() {
@@ -172,7 +182,9 @@ class GpuEngine final : public Engine {
   Transfers<Stored> transfers_;
   FaceControl<Real> faces_;
   MassBalance balance_;
-  std::vector<Index> value_starts_;
+  std::vector<FacePoint> pushes_;
+  std::vector<FacePoint> excesses_;
+  std::vector<Real> face_values_;
   std::vector<Cell> body_origins_;
   std::vector<double> gains_;  ///< The mass that the walls of each compartment have given it so far.
   Now now_;

@@ -17,11 +17,12 @@ class Faces {
  public:
   explicit Faces(State<Stored>& state)
       : cells_(state.face_cells),
-        values_(state.face_values),
+
         pushes_(state.pushes),
         earlier_(state.earlier),
         outlet_links_(state.outlet_links),
         outlet_cells_(state.outlet_cells),
+        excesses_(state.excesses),
         rules_(state.outlet_rules),
         means_(state.cell_means),
         beyond_(state.beyond) {}
@@ -31,15 +32,9 @@ class Faces {
 
   MEANFREE_KERNEL void before(Int number, Populations<L, Real>& f, const Relaxation<Real>& fluid,
                               const Now& now) const {
-    const auto cell = named("face_cell", cells_.get(number));
+    const auto cell = cells_.get(number);
     if (pushes_.size() > 0) {
-      comment<On>("Add the push of moving walls and inlets.");
-      repeat(
-          cell[face_cell::first_resting], cell[face_cell::first_push], Int(1),
-          [&](Int link) { f[0] = pushed(link, f[0], fluid, now); }, f[0]);
-      for_each_link<L>(
-          convert<std::uint32_t>(cell[face_cell::pushes]), cell[face_cell::first_push],
-          [&](auto q, Int link) { f[opposite(q)] = pushed(link, f[opposite(q)], fluid, now); }, f);
+      add_pushes(cell, f, fluid, now);
     }
     if (have_outlets()) {
       comment<On>("Bring in what the cells beyond outlets sent in the last step.");
@@ -52,13 +47,12 @@ class Faces {
 
   MEANFREE_KERNEL void after(Int number, const Populations<L, Real>& f, const Now& now, bool starts) const {
     comment<On>("Work out the cell beyond each outlet that this cell lies on.");
-    const auto cell = named("face_cell", cells_.get(number));
+    const auto cell = cells_.get(number);
     repeat(cell[face_cell::first_outlet_cell], cell[face_cell::outlet_cell_end], Int(1), [&](Int i) {
       const auto record = named("outlet_cell", outlet_cells_.get(i));
       const Int own = record[outlet_cell::number];
       const auto rule = named("rule", rules_.get(record[outlet_cell::outlet]));
-      const Real excess =
-          named("excess", values_.get(record[outlet_cell::value] + record[outlet_cell::stride] * now.pass_step));
+      const Real excess = named("excess", excesses_.get(i + row_of(excesses_, outlet_cells_.size(), now)));
       Real mean = starts ? Real(0) : named("mean", means_.get(own));
       Populations<L, Real> next = f;
       extend_beyond_outlet<L, Real>(next, now.next_density, excess, mean, starts,
@@ -71,27 +65,44 @@ class Faces {
   }
 
  private:
-  MEANFREE_KERNEL Real pushed(Int link, Real out, const Relaxation<Real>& fluid, const Now& now) const {
-    const auto record = pushes_.get(link);
-    const Real value = named("push", values_.get(record[push::value] + record[push::stride] * now.pass_step));
-    Real in = named("in", return_from_face(out, value, fluid));
-    when(
-        record[push::crosses_face] != 0,
-        [&] {
-          Real earlier = earlier_.get(link);
-          in = return_through_face(out, value, earlier, now.step == 1, fluid);
-          earlier_.set(link, earlier);
+  /// Where the step's values start, in a table for `count` points.
+  MEANFREE_INLINE static Int row_of(const View<On, const Number>& table, Index count, const Now& now) {
+    return table.size() > count ? now.pass_step * count : Int(0);
+  }
+
+  MEANFREE_KERNEL void add_pushes(const std::array<Int, face_cell::size>& cell, Populations<L, Real>& f,
+                                  const Relaxation<Real>& fluid, const Now& now) const {
+    comment<On>("Add the push of moving walls and inlets.");
+    const Int first = named("first_link", cell[face_cell::first_push]);
+    const Int row = row_of(pushes_, earlier_.size(), now);
+    pushes_.prefetch(first + row);
+    earlier_.prefetch(first);
+    repeat(
+        cell[face_cell::first_resting], first, Int(1),
+        [&](Int link) { f[0] = rounded_to<Stored>(return_from_face(f[0], pushes_.get(link + row), fluid)); }, f[0]);
+    for_each_link<L>(
+        named("links", convert<std::uint32_t>(cell[face_cell::pushes])), first,
+        [&](auto q, Int link) {
+          const Real push = named("push", pushes_.get(link + row));
+          Real in = named("in", return_from_face(f[opposite(q)], push, fluid));
+          when(((cell[face_cell::crossing_pushes] >> Index{q}) & 1) != 0,
+               [&] {
+                 Real earlier = earlier_.get(link);
+                 in = return_through_face(f[opposite(q)], push, earlier, now.step == 1, fluid);
+                 earlier_.set(link, earlier);
+               },
+               in);
+          f[opposite(q)] = rounded_to<Stored>(in);
         },
-        in);
-    return rounded_to<Stored>(in);
+        f);
   }
 
   View<On, const face_cell::Record> cells_;
-  View<On, const Number> values_;
-  View<On, const push::Record> pushes_;
+  View<On, const Number> pushes_;
   View<On, Number> earlier_;
   View<On, const Index> outlet_links_;
   View<On, const outlet_cell::Record> outlet_cells_;
+  View<On, const Number> excesses_;
   View<On, const std::array<Number, 7>> rules_;
   View<On, Number> means_;
   View<On, Stored> beyond_;

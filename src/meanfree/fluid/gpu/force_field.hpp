@@ -9,12 +9,14 @@ namespace meanfree::fluid::gpu {
 /// A component of the acceleration that varies in space.
 template <class Real>
 struct ForceField {
+  std::string label;
   const Formula& formula;
   const Grid& grid;
   double factor;  ///< To lattice units.
+  const Buffer<segment::Record>& segments;
   const Buffer<Place>& places;
   int lane_bits;
-  Buffer<Real>& values;  ///< One for each lane of each segment,
+  Buffer<Real>& values;  ///< By address,
   Index first;           ///< from here on.
 };
 

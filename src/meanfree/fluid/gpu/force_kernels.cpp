@@ -10,21 +10,23 @@ struct ComputeForce {
   using Int = Scalar<On, Index>;
 
   FormulaView<On, Wide> formula;
+  View<On, const segment::Record> segments;
   View<On, const Place> places;
   View<On, Real> values;
   Index first;
   Index threads;
-  Index last_x;
   int lane_bits;
   Wide factor;
 
   MEANFREE_KERNEL void operator()(Int thread, NoArgument /*none*/) const {
     repeat(thread, Int(places.size() << lane_bits), Int(threads), [&](Int item) {
+      const auto record = segments.get(item >> lane_bits);
       const auto place = named("place", places.get(item >> lane_bits));
-      const Int x = named("x", convert<Index>(place[0]) + (item & ((1 << lane_bits) - 1)));
-      when(x <= last_x, [&] {
-        const auto value = formula.at({x, convert<Index>(place[1]), convert<Index>(place[2])}, thread);
-        values.set(item + first, convert<Real>(factor * value));
+      const Int lane = named("lane", item & ((1 << lane_bits) - 1));
+      when(((record[segment::shape] >> lane) & 1) != 0, [&] {
+        const auto value =
+            formula.at({convert<Index>(place[0]) + lane, convert<Index>(place[1]), convert<Index>(place[2])}, thread);
+        values.set(record[segment::address] + lane + first, convert<Real>(factor * value));
       });
     });
   }
@@ -32,19 +34,18 @@ struct ComputeForce {
 
 template <class Wide, class On, class Real>
 std::function<void(double)> bind_in(On& on, const ForceField<Real>& field) {
-  const Index lanes = field.places.size() << field.lane_bits;
-  const Index threads = std::min<Index>(lanes, 1 << 17);
+  const Index threads = std::min<Index>(field.places.size() << field.lane_bits, 1 << 17);
   const auto formula = std::make_shared<DeviceFormula<Wide>>(on, field.formula, field.grid, threads);
   const ComputeForce<On, Real, Wide> kernel{FormulaView<On, Wide>(*formula),
+                                            field.segments,
                                             field.places,
                                             field.values,
                                             field.first,
                                             threads,
-                                            field.grid.cells[0] - 1,
+
                                             field.lane_bits,
                                             static_cast<Wide>(field.factor)};
-  const std::string label = "acceleration " + std::to_string(field.first / lanes + 1);
-  return [formula, compute = bind_kernel<NoArgument>(on, label, 128, kernel)](double time) {
+  return [formula, compute = bind_kernel<NoArgument>(on, field.label, 128, kernel)](double time) {
     formula->set_time(time);
     compute(formula->threads, {});
   };

@@ -43,10 +43,10 @@ template <class Real>
 struct Kernels {
   using Kernel = BoundKernel<Tick<Index, Real>>;
 
-  Kernel initialise;  ///< The pieces, from their cumulants.
-  Kernel observe;     ///< The pieces.
-  Kernel step_plain;
-  Kernel step_linked;
+  Kernel initialise;   ///< The pieces, from their cumulants.
+  Kernel observe;      ///< The pieces.
+  Kernel start_links;  ///< Of the listed cells.
+  Kernel step;         ///< The tasks.
   Kernel survey;
   Kernel hash;
   Kernel loads;

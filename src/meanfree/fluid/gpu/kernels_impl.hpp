@@ -11,24 +11,22 @@ template <class L, class On, class Stored>
 Kernels<ComputedAs<Stored>> bind_on_lattice(On& on, State<Stored>& state) {
   using Real = ComputedAs<Stored>;
   using Now = Tick<Index, Real>;
-  const char* given = std::getenv("MF_THREADS");
-  const Index threads = given ? std::atoi(given) : 128;
+  constexpr Index threads = 128;
   const Cells<On, Stored, L> cells(state);
-  const Links<On, Stored, L> links(state);
-  const Range plain{0, state.constants.plain_segments};
-  const Range linked{plain.end, state.segments.size()};
+  const Step<On, Stored, L> step{cells,
+                                 state.tasks,
+                                 state.listed_cells,
+                                 state.listed_links,
+                                 Faces<On, Stored, L>(state),
+                                 Walls<On, Stored, L>(state)};
 
   Kernels<Real> kernels;
-  kernels.initialise = bind_kernel<Now>(on, "initialise", threads,
-                                        Initialise<On, Stored, L>{cells, links, state.pieces, state.cumulants});
-  if (!plain.empty()) {
-    kernels.step_plain = bind_kernel<Now>(on, "collide and stream", threads,
-                                          Step<On, Stored, L, false>{cells, links, state.fluid, plain});
+  kernels.initialise =
+      bind_kernel<Now>(on, "initialise", threads, Initialise<On, Stored, L>{cells, state.pieces, state.cumulants});
+  if (state.listed_cells.size() > 0) {
+    kernels.start_links = bind_kernel<Now>(on, "initialise boundaries", threads, StartLinks<On, Stored, L>{step});
   }
-  if (!linked.empty()) {
-    kernels.step_linked = bind_kernel<Now>(on, "collide and stream with boundaries", threads,
-                                           Step<On, Stored, L, true>{cells, links, state.fluid, linked});
-  }
+  kernels.step = bind_kernel<Now>(on, "collide and stream", threads, step);
   kernels.observe =
       bind_kernel<Now>(on, "moments", threads, Observe<On, Stored, L>{cells, state.pieces, state.observed});
   kernels.survey = bind_sums<Now, 1>(on, "survey", state.survey, SurveyTerm<On, Stored, L>{{}, cells});

@@ -35,9 +35,7 @@ struct SurveyTerm : InFirstSlot {
 
   template <class Sum, class Now>
   MEANFREE_KERNEL void add(Sum& sum, Scalar<On, Index> item, const Now& now) const {
-    cells.visit(
-        cells.group_of(item), cells.lane_of(item), now.step,
-        [&](const auto& cell) { add_to_survey(sum, cells.observed(cell, now)); }, sum);
+    cells.visit(item, now.step, [&](const auto& cell) { add_to_survey(sum, cells.observed(cell, now)); }, sum);
   }
 };
 
@@ -49,11 +47,11 @@ struct HashTerm : InFirstSlot {
   template <class Sum, class Now>
   MEANFREE_KERNEL void add(Sum& sum, Scalar<On, Index> item, const Now& now) const {
     cells.visit(
-        cells.group_of(item), cells.lane_of(item), now.step,
+        item, now.step,
         [&](const auto& cell) {
-          const auto place = named("place", places.get(cell.segment));
+          const auto place = named("place", places.get(cells.group_of(item)));
           const auto row = convert<Index>(place[1]) + convert<Index>(place[2]) * cells.constants.cells[1];
-          const auto number = row * cells.constants.cells[0] + convert<Index>(place[0]) + convert<Index>(cell.lane);
+          const auto number = row * cells.constants.cells[0] + convert<Index>(place[0]) + cells.lane_of(item);
           const auto f = cells.leaving(cell);
           sum[0] = sum[0] + hash_item<L::size>(convert<std::uint64_t>(number), [&](int q) { return bits_of(f[q]); });
         },

@@ -13,6 +13,7 @@ class Segments {
   /// Rows of few cells have fewer than 32 lanes, so that few threads idle.
   int lane_bits() const { return lane_bits_; }
   Index width() const { return Index{1} << lane_bits_; }
+  Index last_lane() const { return (problem_.settings.grid.cells[0] - 1) % width(); }
   Index count() const { return first_of_run_.back(); }
 
   /// For a cell x of the grid that lies in this run.

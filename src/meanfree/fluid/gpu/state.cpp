@@ -7,11 +7,11 @@ namespace {
 
 Constants constants_of(const Problem& problem, const Tables& tables) {
   const Model& model = problem.model;
-  Constants constants{model.velocities, model.collision,       model.terms, problem.settings.grid.cells,
-                      tables.lane_bits, tables.plain_segments, {-1, -1, -1}};
+  Constants constants{model.velocities, model.collision,  model.terms, problem.settings.grid.cells,
+                      tables.lane_bits, tables.last_lane, {-1, -1, -1}};
   for (Index a = 0, stored = 0; a < 3; ++a) {
     if ((problem.settings.acceleration.formula[a].uses() & in_space()) == 0) continue;
-    constants.force_starts[a] = stored++ * (std::ssize(tables.moved_to) << tables.lane_bits);
+    constants.force_starts[a] = stored++ * (problem.layout.size() / model.velocities);
   }
   return constants;
 }
@@ -40,8 +40,12 @@ State<Stored>::State(Device& device, const Problem& problem, const Tables& table
       segments(device, "segments", tables.segments.records),
       ports(device, "ports", tables.segments.ports),
       places(device, "places", tables.segments.places),
-      accelerations(device, "accelerations", threads() * (3 - std::ranges::count(constants.force_starts, -1))),
-      linked(device, "linked lanes", tables.links.by_segment),
+      accelerations(
+          device, "accelerations",
+          problem.layout.size() / constants.velocities * (3 - std::ranges::count(constants.force_starts, -1))),
+      tasks(device, "tasks", tables.tasks),
+      listed_cells(device, "listed cells", tables.listed_cells),
+      listed_links(device, "listed links", tables.listed_links),
       wall_cells(device, "wall cells", tables.links.wall_cells),
       wall_weights(device, "wall weights", tables.links.weights),
       wall_states(device, "wall states", wall_weights.size()),
@@ -51,18 +55,19 @@ State<Stored>::State(Device& device, const Problem& problem, const Tables& table
       contacts(device, "contacts", joined(tables.links.contacts)),
       closed_cells(device, "closed cells", joined(tables.links.closed_cells)),
       face_cells(device, "face cells", tables.links.face_cells),
-      face_values(device, "face values", tables.links.value_starts.back()),
-      pushes(device, "pushes", tables.links.pushes),
-      earlier(device, "earlier", pushes.size()),
+      pushes(device, "pushes", std::ssize(tables.links.pushes) * tabulated_steps(problem.faces.push_formulas)),
+      earlier(device, "earlier", std::ssize(tables.links.pushes)),
       outlet_links(device, "outlet links", tables.links.outlet_links),
       outlet_cells(device, "outlet cells", tables.links.outlet_cells),
+      excesses(device, "excesses",
+               outlet_cells.size() * tabulated_steps(problem.faces.outlets, &FaceLinks::Outlet::excess)),
       outlet_rules(device, "outlet rules", std::ssize(problem.faces.outlets)),
       cell_means(device, "cell means", outlet_cells.size()),
       beyond(device, "beyond", 2 * outlet_cells.size() * constants.velocities),
-      survey(device, "survey", {threads()}),
+      survey(device, "survey", {segments.size() << constants.lane_bits}),
       loads(device, "load", sizes_of(tables.links.contacts), round_steps),
       gain_sums(device, "gain", sizes_of(tables.links.closed_cells)),
-      hash(device, "hash", {threads()}),
+      hash(device, "hash", {segments.size() << constants.lane_bits}),
       pieces(device, "pieces", staged_cells(problem.settings.grid)),
       cumulants(device, "cumulants", pieces.size()),
       observed(device, "observed", pieces.size()) {

@@ -22,9 +22,9 @@ struct Constants {
   Terms terms;
   Cell cells;
   int lane_bits;
-  Index plain_segments;  ///< The first so many have no links.
+  Index last_lane;
 
-  /// Where the cells' accelerations along each axis start, or -1 if all cells have the same.
+  /// Where the accelerations along each axis start, by address, or -1 if all cells have the same.
   std::array<Index, 3> force_starts;
 };
 
@@ -35,8 +35,6 @@ struct State {
 
   State(Device& device, const Problem& problem, const Tables& tables);
 
-  Index threads() const { return segments.size() << constants.lane_bits; }
-
   Constants constants;
   Relaxation<Real> fluid;
 
@@ -45,7 +43,9 @@ struct State {
   Buffer<PortPair> ports;
   Buffer<Place> places;
   Buffer<Real> accelerations;
-  Buffer<linked::Record> linked;
+  Buffer<segment::Record> tasks;
+  Buffer<ListedCell> listed_cells;
+  Buffer<ListedLinks> listed_links;
 
   Buffer<wall_cell::Record> wall_cells;
   Buffer<std::array<float, 2>> wall_weights;
@@ -57,11 +57,11 @@ struct State {
   Buffer<std::int32_t> closed_cells;
 
   Buffer<face_cell::Record> face_cells;
-  Buffer<Real> face_values;
-  Buffer<push::Record> pushes;
+  Buffer<Real> pushes;   ///< For each link, and if any varies, for each step of a pass. So are `excesses`.
   Buffer<Real> earlier;  ///< What left along each push's link a step ago.
   Buffer<Index> outlet_links;
   Buffer<outlet_cell::Record> outlet_cells;
+  Buffer<Real> excesses;
   Buffer<std::array<Real, 7>> outlet_rules;
   Buffer<Real> cell_means;
   Buffer<Stored> beyond;  ///< For each outlet cell, the populations that even and that odd steps leave.

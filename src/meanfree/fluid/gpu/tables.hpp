@@ -4,16 +4,28 @@
 
 namespace meanfree::fluid::gpu {
 
-/// The host's copy of the tables in a `State`, with the segments that have no links moved to the front.
+/// The host's copy of the tables in a `State`, and the order of a step's work.
+///
+/// A cell with links takes several times as long as one without, and holds up its whole warp. So such cells are taken
+/// out of their segments into a list, and each 32 of them are a task that follows those segments closely enough to find
+/// their memory in the cache. A segment at a body goes into the list whole, which also closes its solid gaps.
 struct Tables {
   Tables(const Problem& problem, const Segments& all);
 
   int lane_bits;
+  Index last_lane;
   Segments::Tables segments;
   CellLinks links;
-  Index plain_segments = 0;
-  std::vector<std::int32_t> moved_to;  ///< For each segment's number.
+  std::vector<segment::Record> tasks;
+  std::vector<ListedCell> listed_cells;
+  std::vector<ListedLinks> listed_links;
 };
+
+/// The steps for which the values of these face formulas are held.
+template <class Formulas, class Projection = std::identity>
+Index tabulated_steps(const Formulas& formulas, Projection projection = {}) {
+  return std::ranges::any_of(formulas, &FaceFormula::varies, projection) ? round_steps : 1;
+}
 
 /// The most cells that pass to or from the host at once. It is a row at least.
 Index staged_cells(const Grid& grid);

@@ -17,8 +17,8 @@ class Transfers {
   /// Runs a kernel on the pieces, with this many threads.
   using Launch = std::function<void(Index threads)>;
 
-  Transfers(const Problem& problem, const Segments& segments, std::vector<std::int32_t> moved_to, State<Stored>& state)
-      : problem_(problem), segments_(segments), moved_to_(std::move(moved_to)), state_(state) {}
+  Transfers(const Problem& problem, const Segments& segments, State<Stored>& state)
+      : problem_(problem), segments_(segments), state_(state) {}
 
   void initialise(const Launch& launch) {
     const Grid& grid = problem_.settings.grid;
@@ -43,7 +43,7 @@ class Transfers {
       }
       for (Index row = 0; row < rows; ++row) {
         segments_.for_each_stretch(first + row, {0, length}, [&](Index number, Index x, Range lanes) {
-          pieces_.push_back({moved_to_[number], lane_mask(lanes), (differs ? row * length : 0) + x});
+          pieces_.push_back({number, lane_mask(lanes), (differs ? row * length : 0) + x});
         });
       }
       run(launch);
@@ -69,7 +69,7 @@ class Transfers {
       segments_.for_each_stretch(request.row, request.x, [&](Index number, Index x, Range lanes) {
         if (!targets.empty() && targets.back().second.end + lanes.size() > state_.observed.size()) fetch();
         const Index first = targets.empty() ? 0 : targets.back().second.end;
-        pieces_.push_back({moved_to_[number], lane_mask(lanes), first - lanes.begin});
+        pieces_.push_back({number, lane_mask(lanes), first - lanes.begin});
         targets.emplace_back(request.states + (x + lanes.begin - request.x.begin), Range{first, first + lanes.size()});
       });
     }
@@ -85,7 +85,6 @@ class Transfers {
 
   const Problem& problem_;
   const Segments& segments_;
-  std::vector<std::int32_t> moved_to_;
   State<Stored>& state_;
   std::vector<piece::Record> pieces_;
   std::vector<Observed<Real>> observed_;
