@@ -23,7 +23,7 @@ CAVITY = fluid_case(
 
 
 def test_summary(meanfree):
-    summary = meanfree.run(CAVITY, threads=2).summary
+    summary = meanfree.run(CAVITY, threads=2, device="cpu").summary
     expected = {"status": "finished", "cells": 1024, "particles": 0, "device": "cpu", "ranks": 1, "threads": 2}
     assert summary.items() >= expected.items()
     assert summary["time"] == pytest.approx(1, rel=1e-14)

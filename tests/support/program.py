@@ -10,6 +10,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
 BINARY = Path(os.environ.get("MEANFREE", ROOT / "build" / "meanfree")).resolve()
+DEVICE = os.environ.get("MEANFREE_TEST_DEVICE", "cpu")
 
 
 def toml_value(value):
@@ -74,14 +75,15 @@ class Program:
             command, cwd=self.folder, capture_output=True, text=True, timeout=900, check=False, **options
         )
 
-    def attempt(self, case, *overrides, threads=None):
+    def attempt(self, case, *overrides, threads=None, device=DEVICE):
         out = self.folder / f"out{next(self.numbers)}"
         options = [word for override in overrides for word in ("--set", override)]
         options += ["--threads", threads] if threads else []
+        options += ["--device", device]
         return self.call("run", self.write(case), "--out", out, *options), out
 
-    def run(self, case, *overrides, threads=None):
-        process, out = self.attempt(case, *overrides, threads=threads)
+    def run(self, case, *overrides, threads=None, device=DEVICE):
+        process, out = self.attempt(case, *overrides, threads=threads, device=device)
         assert process.returncode == 0, process.stderr
         return Results(out)
 

@@ -46,6 +46,12 @@ MEANFREE_INLINE bool is_nan(Real a) {
   return std::isnan(a);
 }
 
+/// Gives a value a name in generated source. An array's values are numbered, or get a word each of a longer name.
+template <class T>
+MEANFREE_INLINE T named(const char* /*name*/, const T& value) {
+  return value;
+}
+
 /// Calls `body(i)` for i from `First` to `End` - 1 in steps of `Stride`, with i a compile-time constant.
 template <int First, int End, int Stride = 1, class Body>
 MEANFREE_INLINE void unroll(const Body& body) {

@@ -19,7 +19,7 @@ struct ChunkSums {
   template <class Argument>
   MEANFREE_KERNEL void operator()(Block<On>& block, const Argument& argument) const {
     const auto partial = shared<std::array<T, N>>(block, "partial", Chunks::threads);
-    const auto items = named("items", chunks.get(block.index()));
+    const auto items = named("first_item item_end", chunks.get(block.index()));
     block.for_each_thread([&](Int thread) {
       Sum sum;
       unroll<0, N>([&](auto k) { sum[k] = T{0}; });

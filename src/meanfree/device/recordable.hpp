@@ -58,12 +58,6 @@ MEANFREE_INLINE void forget_loads() {
 #endif
 }
 
-/// Gives a value, or the values of an array, a name in generated source.
-template <class T>
-MEANFREE_INLINE T named(const char* /*name*/, const T& value) {
-  return value;
-}
-
 /// Puts a comment into generated source.
 template <class On>
 MEANFREE_INLINE void comment([[maybe_unused]] const char* text) {

@@ -25,7 +25,7 @@ class FormulaView {
   MEANFREE_KERNEL Real at(const std::array<Int, 3>& cell, Int thread) const {
     Real result(0);
     const auto run = [&](Int line) {
-      const std::array<Int, 5> instruction = named("instruction", program_.get(line));
+      const std::array<Int, 5> instruction = named("operation a b c result_slot", program_.get(line));
       const auto slot = [&](int i) { return instruction[i] * threads_ + thread; };
       when(
           instruction[0] == DeviceFormula<Wide>::tabulated,

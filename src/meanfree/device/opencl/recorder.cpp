@@ -87,8 +87,18 @@ std::string identifier(std::string_view text) {
   return name;
 }
 
+std::string name_in_array(std::string_view names, std::size_t i) {
+  if (names.find(' ') == std::string_view::npos) return fmt::format("{}{}", names, i);
+  for (; i > 0; --i) names.remove_prefix(names.find(' ') + 1);
+  return std::string(names.substr(0, names.find(' ')));
+}
+
 int record_value(const char* type, const char* text, std::initializer_list<int> operands, Binding binding) {
-  return Recorder::current().add(Line::Kind::value, type, text, operands, binding);
+  Recorder& recorder = Recorder::current();
+  const int value = recorder.add(Line::Kind::value, type, text, operands, binding);
+  const bool adds_nothing =
+      text == std::string_view("$0 + $1") && recorder.recording().lines[operands.begin()[1]].text == "0L";
+  return adds_nothing ? *operands.begin() : value;
 }
 
 int record_literal(const char* type, double value) { return Recorder::current().literal(type, value); }

@@ -88,6 +88,9 @@ class Recorder {
 /// A C name for a label or a buffer.
 std::string identifier(std::string_view text);
 
+/// Word i of `names`, or if that is one word, it and i.
+std::string name_in_array(std::string_view names, std::size_t i);
+
 /// Shorthands for the current recorder, which keep the code that templates expand to small.
 int record_value(const char* type, const char* text, std::initializer_list<int> operands, Binding binding);
 int record_literal(const char* type, double value);

@@ -108,7 +108,7 @@ template <class T>
 
 template <class T, std::size_t N>
 [[gnu::noinline]] std::array<Symbol<T>, N> named(const char* name, const std::array<Symbol<T>, N>& values) {
-  for (std::size_t i = 0; i < N; ++i) Recorder::current().name(values[i].line, name + std::to_string(i));
+  for (std::size_t i = 0; i < N; ++i) Recorder::current().name(values[i].line, name_in_array(name, i));
   return values;
 }
 

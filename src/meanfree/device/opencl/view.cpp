@@ -17,8 +17,8 @@ Array::Array(const char* name, const char* type, Index count, Index numbers_per_
 std::pair<std::string, std::string> Array::place(Index part, bool is_written) const {
   const auto number_in = [&](const std::string& element) {
     if (numbers_per_element_ == 1) return element;
-    return fmt::format("{} * {} + {}", numbers_per_element_, element == "$0" ? "#0" : fmt::format("({})", element),
-                       part);
+    return fmt::format("{} * {}{}", numbers_per_element_, element == "$0" ? "#0" : fmt::format("({})", element),
+                       part > 0 ? fmt::format(" + {}", part) : "");
   };
   if (buffer_ == nullptr) return {identifier(shared_name_), number_in("$0")};
 

@@ -33,6 +33,10 @@ class CpuEngine final : public Engine {
         walls_(problem),
         faces_(problem, kernels_),
         surveys_(grid_.rows()) {
+    for (Index run = 0; run < layout_.runs().size(); ++run) {
+      has_links_.push_back(!problem.walls.patches[run].empty() || !problem.faces.pushes[run].empty() ||
+                           !problem.faces.outlet_cells[run].empty());
+    }
     for (int thread = 0; thread < cpu::threads(); ++thread) workspaces_.push_back(std::make_unique<Workspace>(problem));
     cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) { initialise(rows); });
     faces_.average_outflow(0);
@@ -176,11 +180,16 @@ class CpuEngine final : public Engine {
     const Index* ports = pattern.ports.data();
     Stored* first = data_ + run.address;
     for (const auto [q, padding, home] : pattern.aliases) first[padding] = first[home];
-    faces_.before(number, step, fluid, first, ports);
-    walls_.before(number, fluid, first, ports, record);
+    const bool has_links = has_links_[number];
+    if (has_links) {
+      faces_.before(number, step, fluid, first, ports);
+      walls_.before(number, fluid, first, ports, record);
+    }
     kernels_.update(first, ports, run.length, fluid, own.force.on(run.row, run.cells(), step));
-    walls_.after(number, first, ports);
-    faces_.after(number, step, fluid.next_density, first, ports);
+    if (has_links) {
+      walls_.after(number, first, ports);
+      faces_.after(number, step, fluid.next_density, first, ports);
+    }
     for (const auto [q, padding, home] : pattern.aliases) first[home] = first[padding];
   }
 
@@ -231,6 +240,7 @@ class CpuEngine final : public Engine {
   cpu::SkewedPass schedule_;
   Walls<Stored> walls_;
   Faces<Stored> faces_;
+  std::vector<bool> has_links_;  ///< For each run. Short rows gain from one test in place of five.
   std::vector<std::unique_ptr<Workspace>> workspaces_;
   std::vector<PatchLoad> patch_loads_;
   std::vector<Load> initial_loads_;

@@ -26,9 +26,10 @@ class Faces {
   void prepare(Range steps) { control_.prepare(steps); }
   void average_outflow(Index step) { control_.average_outflow(step, cell_means_); }
 
-  /// No store can change a copy of `fluid`, so the loops vectorise.
-  void before(Index run, Index step, const Relaxation<Real> fluid, Stored* first, const Index* ports) {
+  void before(Index run, Index step, const Relaxation<Real>& relaxation, Stored* first, const Index* ports) {
     for (const FaceLinks::Push& push : links_.pushes[run]) {
+      // No store can change a copy, so the loops vectorise.
+      const Relaxation<Real> fluid = relaxation;
       Stored* bounced = first + push.x + ports[push.q];
       const Real* values = control_.pushes()[push.formula].at(step) + push.first;
       if (earlier_[push.formula].empty()) {

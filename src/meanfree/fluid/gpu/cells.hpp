@@ -48,18 +48,19 @@ class Cells {
         accelerations_(state.accelerations) {}
 
   /// Threads come in groups of a segment's width.
-  MEANFREE_INLINE Int group_of(Int thread) const { return thread >> constants.lane_bits; }
+  MEANFREE_INLINE Int group_of(Int thread) const { return named("group", thread >> constants.lane_bits); }
   MEANFREE_INLINE Int lane_of(Int thread) const { return named("lane", thread & ((1 << constants.lane_bits) - 1)); }
 
   MEANFREE_INLINE static auto has_lane(Int lanes, Int lane) { return ((lanes >> lane) & 1) != 0; }
 
   /// A cell's ports are its own places in even steps, and its neighbours' in odd ones.
   MEANFREE_INLINE static Cell cell_at(Int address, Int odd_ports, Int step) {
-    return {named("address", address), named("first_port", select((step & 1) != 0, odd_ports, Int(0)))};
+    return {named("address", address),
+            named("first_port", select(named("is_odd", (step & 1) != 0), odd_ports, Int(0)))};
   }
 
   MEANFREE_INLINE Cell cell_in(const std::array<Int, segment::size>& record, Int lane, Int step) const {
-    return cell_at(record[segment::address] + lane,
+    return cell_at(named("first_address", record[segment::address]) + lane,
                    odd_ports(named("shape", record[segment::shape]), lane, constants.last_lane, L::size), step);
   }
 
@@ -76,7 +77,7 @@ class Cells {
   template <class Body>
   MEANFREE_INLINE void visit_piece(const View<On, const piece::Record>& pieces, Int thread, Int step,
                                    const Body& body) const {
-    const auto record = named("piece", pieces.get(group_of(thread)));
+    const auto record = named("segment lanes first_place", pieces.get(group_of(thread)));
     const Int lane = lane_of(thread);
     when(has_lane(record[piece::lanes], lane),
          [&] { body(cell_in(segments_.get(record[piece::segment]), lane, step), record[piece::first] + lane); });
@@ -87,7 +88,7 @@ class Cells {
     const std::array<Int, L::size> ports = ports_of(cell);
     Populations<L, Real> f;
     unroll<0, L::size>([&](auto q) { f[q] = populations_.get(cell.address, ports[q]); });
-    return named("loaded", f);
+    return f;
   }
 
   MEANFREE_INLINE void store(const Cell& cell, const Populations<L, Real>& f) const {
@@ -111,6 +112,7 @@ class Cells {
     const Populations<L, Real> in_ports = leaving(cell);
     Populations<L, Real> f;
     unroll<0, L::size>([&](auto q) { f[opposite(q)] = in_ports[q]; });
+    named("f", f);
     const Vector<L, Real> pull = acceleration(cell, now);
     amend(f, fluid);
     comment<On>("Collide.");
@@ -120,7 +122,8 @@ class Cells {
   }
 
   MEANFREE_INLINE Observed<Real> observed(const Cell& cell, const Now& now) const {
-    return named("state", observe<L>(leaving(cell), now.inverse_next_density, acceleration(cell, now)));
+    return named("excess u_x u_y u_z",
+                 observe<L>(named("f", leaving(cell)), now.inverse_next_density, acceleration(cell, now)));
   }
 
   Constants constants;

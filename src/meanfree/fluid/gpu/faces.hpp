@@ -32,7 +32,7 @@ class Faces {
 
   MEANFREE_KERNEL void before(Int number, Populations<L, Real>& f, const Relaxation<Real>& fluid,
                               const Now& now) const {
-    const auto cell = cells_.get(number);
+    const auto cell = face_cell_at(number);
     if (pushes_.size() > 0) {
       add_pushes(cell, f, fluid, now);
     }
@@ -47,11 +47,12 @@ class Faces {
 
   MEANFREE_KERNEL void after(Int number, const Populations<L, Real>& f, const Now& now, bool starts) const {
     comment<On>("Work out the cell beyond each outlet that this cell lies on.");
-    const auto cell = cells_.get(number);
+    const auto cell = face_cell_at(number);
     repeat(cell[face_cell::first_outlet_cell], cell[face_cell::outlet_cell_end], Int(1), [&](Int i) {
-      const auto record = named("outlet_cell", outlet_cells_.get(i));
+      const auto record = named("outlet outlet_cell", outlet_cells_.get(i));
       const Int own = record[outlet_cell::number];
-      const auto rule = named("rule", rules_.get(record[outlet_cell::outlet]));
+      const auto rule =
+          named("normal_x normal_y normal_z memory absorbs supply face_mean", rules_.get(record[outlet_cell::outlet]));
       const Real excess = named("excess", excesses_.get(i + row_of(excesses_, outlet_cells_.size(), now)));
       Real mean = starts ? Real(0) : named("mean", means_.get(own));
       Populations<L, Real> next = f;
@@ -65,6 +66,13 @@ class Faces {
   }
 
  private:
+  MEANFREE_INLINE auto face_cell_at(Int number) const {
+    return named(
+        "first_resting first_push push_links crossing_links first_outlet_link links_to_outlets first_outlet_cell "
+        "outlet_cell_end",
+        cells_.get(number));
+  }
+
   /// Where the step's values start, in a table for `count` points.
   MEANFREE_INLINE static Int row_of(const View<On, const Number>& table, Index count, const Now& now) {
     return table.size() > count ? now.pass_step * count : Int(0);
@@ -73,7 +81,7 @@ class Faces {
   MEANFREE_KERNEL void add_pushes(const std::array<Int, face_cell::size>& cell, Populations<L, Real>& f,
                                   const Relaxation<Real>& fluid, const Now& now) const {
     comment<On>("Add the push of moving walls and inlets.");
-    const Int first = named("first_link", cell[face_cell::first_push]);
+    const Int first = cell[face_cell::first_push];
     const Int row = row_of(pushes_, earlier_.size(), now);
     pushes_.prefetch(first + row);
     earlier_.prefetch(first);
@@ -87,7 +95,7 @@ class Faces {
           Real in = named("in", return_from_face(f[opposite(q)], push, fluid));
           when(((cell[face_cell::crossing_pushes] >> Index{q}) & 1) != 0,
                [&] {
-                 Real earlier = earlier_.get(link);
+                 Real earlier = named("a_step_ago", earlier_.get(link));
                  in = return_through_face(f[opposite(q)], push, earlier, now.step == 1, fluid);
                  earlier_.set(link, earlier);
                },

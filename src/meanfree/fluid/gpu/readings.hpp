@@ -72,8 +72,9 @@ struct LoadTerm {
   MEANFREE_INLINE static Int slot(const Tick<Int, Real>& now) { return now.load_slot; }
 
   MEANFREE_KERNEL void add(std::array<Real, 6>& sum, Int item, const Tick<Int, Real>& /*now*/) const {
-    const auto record = named("contact", contacts.get(item));
-    const auto cell = named("wall_cell", wall_cells.get(convert<Index>(record[contact::wall_cell])));
+    const auto record = named("wall_cell body_links x y z", contacts.get(item));
+    const auto cell =
+        named("first_link links_and_compartment", wall_cells.get(convert<Index>(record[contact::wall_cell])));
     std::array<Real, 3> force = {Real(0), Real(0), Real(0)};
     for_each_link<L>(
         convert<std::uint32_t>(cell[wall_cell::links]), cell[wall_cell::first_link],

@@ -38,11 +38,12 @@ struct Step {
         when(
             cells.has_lane(task[segment::shape], Int(segment::list_bit)),
             [&] {
-              links = named("links", listed_links.get(cell.address));
+              links = named("wall_cell face_cell", listed_links.get(cell.address));
               cell = listed_cell(cell.address, now);
             },
             cell.address, cell.ports, links);
       }
+      named("wall_cell face_cell", links);
       const auto before = [&](Populations<L, Real>& f, const Relaxation<Real>& fluid) {
         if (faces.exist()) when(links[1] >= 0, [&] { faces.before(convert<Index>(links[1]), f, fluid, now); }, f);
         if (walls.exist()) when(links[0] >= 0, [&] { walls.before(convert<Index>(links[0]), f, now); }, f);
@@ -77,8 +78,8 @@ struct StartLinks {
 
   template <class Now>
   MEANFREE_KERNEL void operator()(Int thread, const Now& now) const {
-    step.after(named("links", step.listed_links.get(thread)), step.cells.leaving(step.listed_cell(thread, now)), now,
-               true);
+    step.after(named("wall_cell face_cell", step.listed_links.get(thread)),
+               step.cells.leaving(step.listed_cell(thread, now)), now, true);
   }
 };
 

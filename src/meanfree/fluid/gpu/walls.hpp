@@ -26,9 +26,9 @@ class Walls {
 
   MEANFREE_KERNEL void before(Int number, Populations<L, Real>& f, const Tick<Int, Real>& now) const {
     comment<On>("Bring back what left for a body in the last step.");
-    const auto cell = cells_.get(number);
+    const auto cell = named("first_link links_and_compartment", cells_.get(number));
     const auto links = named("links", convert<std::uint32_t>(cell[wall_cell::links]));
-    const Int first = named("first_link", cell[wall_cell::first_link]);
+    const Int first = cell[wall_cell::first_link];
     const Real refill =
         balances_mass_
             ? named("refill", now.density * refills_.get(cell[wall_cell::links] >> wall_cell::compartment_shift))
@@ -39,13 +39,15 @@ class Walls {
     unroll<1, L::size>([&](auto q) {
       const auto is_cut = named("is_cut", (links & (1U << q)) != 0U);
       const Int link = named("link", select(is_cut, link_number(links, first, q), first));
-      const auto state = states_.get(link);
+      const auto state = named("out carried", states_.get(link));
       // Where nothing arrives from behind, its weight is 0.
-      const Real in = named(
-          "in", return_from_wall<Real>(convert<Number>(weights_.get(link)[1]), {state[0], state[1]}, f[q]) + refill);
-      f[opposite(q)] = named("f", select(is_cut, rounded_to<Stored>(in), f[opposite(q)]));
+      const Real in = named("in", return_from_wall<Real>(convert<Number>(named("behind_weight", weights_.get(link)[1])),
+                                                         {state[0], state[1]}, f[q]) +
+                                      refill);
+      f[opposite(q)] = select(is_cut, rounded_to<Stored>(in), f[opposite(q)]);
       gain = select(is_cut, gain + (in - state[0]), gain);
     });
+    named("f", f);
     if (balances_mass_) gains_.set(number, fma(gain, now.inverse_density, earlier_gain));
     when(now.load_slot >= 0, [&] {
       forget_loads();
@@ -57,14 +59,14 @@ class Walls {
   /// At the start, the loads are those of plain bounce-back.
   MEANFREE_KERNEL void after(Int number, const Populations<L, Real>& f, bool starts) const {
     comment<On>("Keep what leaves for a body.");
-    const auto cell = cells_.get(number);
-    for_each_link<L>(convert<std::uint32_t>(cell[wall_cell::links]), cell[wall_cell::first_link],
-                     [&](auto q, Int link) {
-                       const LinkState<Real> state =
-                           leave_for_wall<Real>(convert<Number>(weights_.get(link)[0]), f[q], f[opposite(q)]);
-                       states_.set(link, {state.out, state.carried});
-                       if (starts) exchanged_.set(link, state.out + state.out);
-                     });
+    const auto cell = named("first_link links_and_compartment", cells_.get(number));
+    for_each_link<L>(
+        convert<std::uint32_t>(cell[wall_cell::links]), cell[wall_cell::first_link], [&](auto q, Int link) {
+          const LinkState<Real> state =
+              leave_for_wall<Real>(convert<Number>(named("back_weight", weights_.get(link)[0])), f[q], f[opposite(q)]);
+          states_.set(link, {state.out, state.carried});
+          if (starts) exchanged_.set(link, state.out + state.out);
+        });
   }
 
  private:

@@ -58,10 +58,10 @@ struct Cumulant {
   template <class L, Terms With, class Real>
   MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid,
                                       const Vector<L, Real>& acceleration) {
-    const RawMoments<Real> m = to_raw_moments<L>(f);
+    const RawMoments<Real> m = named("moment", to_raw_moments<L>(f));
     Vector<L, Real> u;
     unroll<0, L::dimensions>([&](auto a) { u[a] = fluid.inverse_density * m[raw::stride(a)]; });
-    Tensor<L, Real> s = stress<L>(m, u, fluid.inverse_density);
+    Tensor<L, Real> s = stress<L>(m, named("u_x u_y u_z", u), fluid.inverse_density);
 
     Real trace = s[0][0];
     unroll<1, L::dimensions>([&](auto a) { trace = trace + s[a][a]; });
@@ -69,7 +69,7 @@ struct Cumulant {
 
     Real kept = Real(1) - fluid.rate;
     if constexpr (With.eddies) kept = Real(1) - rate_with_eddies<L>(s, fluid);
-    for_each_entry<L>([&](auto a, auto b) { s[a][b] = kept * s[a][b]; });
+    for_each_entry<L>([&](auto a, auto b) { s[a][b] = named("stress", kept * s[a][b]); });
 
     if constexpr (With.force) unroll<0, L::dimensions>([&](auto a) { u[a] = u[a] + acceleration[a]; });
     f = from_cumulants<L>(fluid.next_density, fluid.gain * m[0], u, s);

@@ -56,13 +56,13 @@ MEANFREE_INLINE void extend_beyond_outlet(Populations<L, Real>& f, Real density,
   Vector<L, Real> normal;
   unroll<0, L::dimensions>([&](auto a) { normal[a] = outlet.normal[a]; });
   const Real outward = dot(normal, j);
-  const Real outflow = outward / density;
+  const Real outflow = named("outflow", outward / density);
   if (starts) mean = outflow - all.commanded;
   const Real wave = outgoing_wave(outflow - all.commanded, mean, outlet.memory) + all.joint_wave;
 
   const Real allowed = max(outlet.supply * (outlet.face_mean + all.commanded), Real(0));
   const Real target = excess + backflow_pressure(outflow, allowed) + outlet.absorbs * wave;
-  const Real shortfall = density * target - excess_density<L>(f);
+  const Real shortfall = named("shortfall", density * target - excess_density<L>(f));
   const Vector<L, Real> slowing = scaled(-backflow_drag(outflow, allowed), scaled_sum(-outward, normal, j));
   unroll<1, L::size>(
       [&](auto q) { f[q] = fma(Real(2 * weight(L::size, q)), fma(Real(1.5), along<q>(slowing), shortfall), f[q]); });

@@ -14,8 +14,8 @@ struct Trt {
   template <class L, Terms With, class Real>
   MEANFREE_INLINE static void collide(Populations<L, Real>& f, const Relaxation<Real>& fluid,
                                       const Vector<L, Real>& acceleration) {
-    const Real excess = excess_density<L>(f);
-    Vector<L, Real> j = momentum<L>(f);
+    const Real excess = named("excess", excess_density<L>(f));
+    Vector<L, Real> j = named("j_x j_y j_z", momentum<L>(f));
 
     Real even_rate = fluid.rate;
     Real odd_rate = fluid.odd_rate;
@@ -35,10 +35,10 @@ struct Trt {
     Real isotropic = even_share * fma(Real(-1.5) * fluid.inverse_density, dot(j, j), excess);
     if constexpr (With.force) isotropic = fma(Real(-3) * even_source, dot(j, acceleration), isotropic);
 
-    f[0] = fma(fluid.gain - even_share, f[0], Real(weight(L::size, 0)) * isotropic);
+    f[0] = fma(fluid.gain - even_share, f[0], Real(weight(L::size, 0)) * named("isotropic", isotropic));
     unroll<1, L::size, 2>([&](auto q) {
       constexpr double w = weight(L::size, q);
-      const Real cj = along<q>(j);
+      const Real cj = named("cj", along<q>(j));
       Real even_slope = (Real(4.5 * w) * even_share * fluid.inverse_density) * cj;
       Real odd = (Real(216 * w) * odd_unit) * cj;
       if constexpr (With.force) {
@@ -48,7 +48,7 @@ struct Trt {
       Real even = fma(even_slope, cj, Real(w) * isotropic);
       even = fma(Real(0.5) * (fluid.gain - even_share), f[q] + f[q + 1], even);
       odd = fma(fma(Real(-36), odd_unit, Real(0.5) * fluid.gain), f[q] - f[q + 1], odd);
-      f[q] = even + odd;
+      f[q] = named("even", even) + named("odd", odd);
       f[q + 1] = even - odd;
     });
   }

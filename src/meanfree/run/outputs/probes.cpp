@@ -10,6 +10,18 @@ namespace {
 
 constexpr Index most_samples = 1'000'000;
 
+/// The cells that a stencil reads: one box, unless they lie far apart, as they do across a periodic face.
+std::vector<CellBox> boxes_around(const Stencil& stencil) {
+  std::vector<CellBox> each;
+  for (const Stencil::Term& term : stencil.terms) each.push_back(box_of(term.cell));
+  if (each.empty()) return each;
+  CellBox all = each[0];
+  for (const CellBox& box : each) {
+    for (int a = 0; a < 3; ++a) all[a] = {std::min(all[a].begin, box[a].begin), std::max(all[a].end, box[a].end)};
+  }
+  return volume(all) <= 4 * std::ssize(each) ? std::vector{all} : each;
+}
+
 class Probes : public TableOutput {
  public:
   Probes(const GridFields& source, const Value& table, std::vector<Point> points)
@@ -28,35 +40,40 @@ class Probes : public TableOutput {
   }
 
   std::vector<double> rows(Index /*step*/) override {
-    constexpr std::size_t points_at_once = 512;
+    constexpr std::size_t points_at_once = 256;
     std::vector<double> values;
     for (std::size_t first = 0; first < points_.size(); first += points_at_once) {
       const std::size_t end = std::min(first + points_at_once, points_.size());
-      std::vector<CellBox> cells;
-      for (std::size_t i = first; i < end; ++i) {
-        for (const auto& term : stencils_[i].terms) cells.push_back(box_of(term.cell));
+      std::vector<CellBox> boxes;
+      std::vector<Index> places;
+      for (Index count = 0; const Stencil& stencil : std::span(stencils_).subspan(first, end - first)) {
+        const std::vector<CellBox> own = boxes_around(stencil);
+        for (Index n = 0; const Stencil::Term& term : stencil.terms)
+          places.push_back(count + (own.size() == 1 ? place_in(own[0], term.cell) : n++));
+        for (const CellBox& box : own) count += volume(boxes.emplace_back(box));
       }
-      std::vector<std::vector<double>> in_cells;
+      std::vector<std::vector<double>> in_boxes;
       for (const FieldChoice& choice : fields_) {
-        in_cells.push_back(choice.is_material ? std::vector<double>() : choice.field.read_boxes(cells));
+        in_boxes.push_back(choice.is_material ? std::vector<double>() : choice.field.read_boxes(boxes));
       }
-      for (std::size_t i = first, cell = 0; i < end; cell += stencils_[i++].terms.size()) {
+      for (std::size_t i = first, term = 0; i < end; term += stencils_[i++].terms.size()) {
         values.insert(values.end(), points_[i].begin(), points_[i].begin() + dimensions_);
-        for (std::size_t f = 0; f < fields_.size(); ++f) sample(fields_[f], stencils_[i], in_cells[f], cell, values);
+        for (std::size_t f = 0; f < fields_.size(); ++f)
+          sample(fields_[f], stencils_[i], in_boxes[f], places.data() + term, values);
       }
     }
     return values;
   }
 
-  /// The stencil's cells are those of `in_cells` from number `cell` on.
-  static void sample(const FieldChoice& choice, const Stencil& stencil, const std::vector<double>& in_cells,
-                     std::size_t cell, std::vector<double>& values) {
+  /// `places` are those of the stencil's cells among `in_boxes`.
+  static void sample(const FieldChoice& choice, const Stencil& stencil, const std::vector<double>& in_boxes,
+                     const Index* places, std::vector<double>& values) {
     if (choice.is_material) return values.push_back(stencil.material);
     const Index components = choice.field.components();
     const auto first = values.insert(values.end(), components, stencil.terms.empty() ? std::nan("") : 0.0);
-    for (const auto& term : stencil.terms) {
-      for (Index c = 0; c < components; ++c) first[c] += term.weight * in_cells[cell * components + c];
-      ++cell;
+    for (const Stencil::Term& term : stencil.terms) {
+      for (Index c = 0; c < components; ++c) first[c] += term.weight * in_boxes[*places * components + c];
+      ++places;
     }
   }
 
