@@ -179,7 +179,7 @@ class CpuEngine final : public Engine {
     const Pattern& pattern = layout_.pattern(run, step);
     const Index* ports = pattern.ports.data();
     Stored* first = data_ + run.address;
-    for (const auto [q, padding, home] : pattern.aliases) first[padding] = first[home];
+    for (const auto& [q, padding, home] : pattern.aliases) first[padding] = first[home];
     const bool has_links = has_links_[number];
     if (has_links) {
       faces_.before(number, step, fluid, first, ports);
@@ -190,7 +190,7 @@ class CpuEngine final : public Engine {
       walls_.after(number, first, ports);
       faces_.after(number, step, fluid.next_density, first, ports);
     }
-    for (const auto [q, padding, home] : pattern.aliases) first[home] = first[padding];
+    for (const auto& [q, padding, home] : pattern.aliases) first[home] = first[padding];
   }
 
   /// For fluid cells next to each other. Valid until this thread's next call.
