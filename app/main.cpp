@@ -42,7 +42,8 @@ int run_command_line(int argc, char** argv) {
 
   CLI::App* devices = app.add_subcommand("devices", "List the devices, with their memory");
   CLI::App* selftest = app.add_subcommand("selftest", "Run small cases on a device, and compare them with the CPU");
-  selftest->add_option("--device", arguments.device, "The device to test (default: the first GPU)")->type_name("NAME");
+  selftest->add_option("--device", arguments.device, "The device to test (default: cuda, or else opencl)")
+      ->type_name("NAME");
 
   try {
     app.parse(argc, argv);

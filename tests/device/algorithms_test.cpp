@@ -99,7 +99,7 @@ INSTANTIATE_TEST_SUITE_P(, Algorithms, testing::Values(DeviceKind::cpu, DeviceKi
 TEST(Reduce, GivesTheSameBitsOnAnyNumberOfThreads) {
   Cpu device;
   Buffer<float> values(device, "values", 300'000);
-  for (int i = 0; float& value : values.host()) value = std::sin(static_cast<float>(i++));
+  for (int i = 0; float& value : values.host_to_fill()) value = std::sin(static_cast<float>(i++));
   cpu::set_threads(1);
   const float alone = reduce(values, values.size(), Reduction::sum);
   cpu::set_threads(3);

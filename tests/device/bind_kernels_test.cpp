@@ -61,6 +61,28 @@ TYPED_TEST(Bind, KeepsTheMeaningOfLoopsBranchesAndOperators) {
 }
 
 template <class On>
+struct Unlisted {
+  View<On, Index> results;
+
+  MEANFREE_KERNEL void operator()(Scalar<On, Index> i, NoArgument /*none*/) const {
+    Scalar<On, Index> value(1);
+    when(i == 0, [&] { value = 2; });
+    results.set(i, value);
+  }
+};
+
+TYPED_TEST(Bind, NeverMisrecordsAnAssignmentThatIsNotListed) {
+  Buffer<Index> results(this->on(), "results", 2);
+  const std::string message =
+      fault([&] { bind_kernel<NoArgument>(this->on(), "unlisted", 32, Unlisted<TypeParam>{results})(2, {}); });
+  if (TypeParam::kind == DeviceKind::opencl) {
+    EXPECT_TRUE(says(message, {"'unlisted'", "without listing"}));
+  } else {
+    EXPECT_EQ(results.read(results.all()), (std::vector<Index>{2, 1}));
+  }
+}
+
+template <class On>
 struct Triple {
   View<On, Half> halves;
   View<On, float> rounded;
@@ -130,10 +152,17 @@ TYPED_TEST(Bind, EvaluatesEveryOperationOfAFormula) {
   for (int weight = 2; const Operation& operation : formula_operations()) {
     const std::string name(operation.name);
     if (name == "?:" || name == "(-)") continue;
-    const std::string first = name == "acosh" ? "1 + " + a : a;
-    const bool is_sign = std::isalpha(name[0]) == 0;
-    text += " + " + std::to_string(weight++) + " * (" +
-            (is_sign ? a + name + b : name + "(" + first + (operation.arity == 2 ? ", " + b : "") + ")") + ")";
+    text += " + " + std::to_string(weight++) + " * (";
+    if (std::isalpha(name[0]) == 0) {
+      text.append(a).append(name).append(b);
+    } else {
+      text.append(name)
+          .append(name == "acosh" ? "(1 + " : "(")
+          .append(a)
+          .append(operation.arity == 2 ? ", " + b : "")
+          .append(")");
+    }
+    text += ")";
   }
   const Formula formula =
       Formula::parse(text, [](const std::string& name) -> const Formula& { throw InputError(name); });

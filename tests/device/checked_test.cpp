@@ -119,6 +119,23 @@ TEST_F(Planted, MissingCopy) {
   EXPECT_EQ(run(1, reads), "no fault");
 }
 
+TEST_F(Planted, ChangeOnOneSideAlone) {
+  const auto doubles = [view = view](Index i) { view[i] *= 2; };
+  const std::span<float> kept = data.to_host();
+  kept[9] = 4;
+  EXPECT_TRUE(says(run(100, doubles), {"kernel 'planted'", "buffer 'data'", "index 9", "to_device"}));
+  data.to_device();
+  EXPECT_EQ(run(100, doubles), "no fault");
+  EXPECT_TRUE(std::isnan(kept[9]));
+  EXPECT_TRUE(says(fault([&] { data.to_device(); }), {"buffer 'data'", "device side has changed"}));
+
+  std::ranges::fill(data.host_to_fill(), 3);
+  EXPECT_TRUE(says(run(100, doubles), {"buffer 'data'", "unset"}));
+  data.to_device();
+  EXPECT_EQ(run(100, doubles), "no fault");
+  EXPECT_EQ(data.to_host()[9], 6);
+}
+
 TEST_F(Planted, ReadOfUnsetMemory) {
   data.resize(101);
   view = data;
@@ -128,6 +145,7 @@ TEST_F(Planted, ReadOfUnsetMemory) {
   EXPECT_TRUE(says(run(1, [view = view](Index) { view.atomic_add(100, 1); }), {"index 100", "unset"}));
   EXPECT_TRUE(
       says(fault([&] { reduce(data, 101, Reduction::sum); }), {"'reduce'", "index 100 of buffer 'data'", "unset"}));
+  EXPECT_TRUE(says(fault([&] { data.read({99, 101}); }), {"index 100 of buffer 'data'", "unset"}));
   EXPECT_TRUE(std::isnan(data.to_host()[100]));
 
   const auto kernel = [](checked::Block& block) {

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "meanfree/fluid/engine.hpp"
+#include "meanfree/fluid/gpu/state.hpp"
+#include "meanfree/fluid/gpu/tables.hpp"
 #include "meanfree/fluid/self_test.hpp"
 #include "support/property.hpp"
 
@@ -92,7 +94,7 @@ TEST_F(LesserOpenCl, NeedsNoLargeAllocationAndNoFloat64) {
   info.has_float64 = false;
   for (const SelfTestCase& test : self_test_cases()) {
     const std::unique_ptr<Device> lesser = open_device(info);
-    if (test.name.find("float64") != std::string::npos) {
+    if (test.needs_float64) {
       EXPECT_TRUE(
           says(refusal([&] { compare_with_cpu(test.settings, *lesser); }), {"has no float64", "fluid.precision"}));
     } else if (test.name.find("D3Q27") == std::string::npos) {
@@ -100,6 +102,43 @@ TEST_F(LesserOpenCl, NeedsNoLargeAllocationAndNoFloat64) {
       EXPECT_TRUE(says(lesser->generated_source(), {"populations_1"}));
       EXPECT_EQ(lesser->generated_source().find("double"), std::string::npos);
     }
+  }
+}
+
+class Scales final : public Device {
+ public:
+  Scales() : Device({.kind = DeviceKind::cuda, .memory = 1e12}) {}
+
+  std::unique_ptr<Memory> allocate(const std::string& name, Index count, Index element_bytes) override {
+    bytes += static_cast<double>(count * element_bytes);
+    return cpu_.allocate(name, count, element_bytes);
+  }
+
+  double bytes = 0;
+
+ private:
+  Cpu cpu_;
+};
+
+TEST(GpuEngine, TakesTheMemoryThatItForetellsOrALittleLess) {
+  const auto check = [](const Words& settings, double most_spare) {
+    const Case given({}, {}, settings);
+    Scales scales;
+    const Problem problem(given.root(), scales.info());
+    const gpu::Tables tables(problem, gpu::Segments(problem));
+    const gpu::State<float> state(scales, problem, tables);
+    EXPECT_GE(problem.memory_bytes(scales.info()), scales.bytes) << settings[0];
+    EXPECT_LE(problem.memory_bytes(scales.info()), scales.bytes * (1 + most_spare)) << settings[0];
+  };
+  for (SelfTestCase test : self_test_cases()) {
+    test.settings.emplace_back("fluid.precision=float32");
+    // These are so small that what does not grow with the grid counts.
+    check(test.settings, 2);
+  }
+  for (const char* inside : {"cos(x / 5) + 0.9", "sin(x) * sin(y) + 0.3", "cos(y / 30) + 0.5"}) {
+    check({fmt::format("body=[{{shape='formula', inside='{}'}}]", inside), "domain={size=[640,200], cells=[640,200]}",
+           "time.steps=1", "boundary.all=periodic", "fluid={viscosity=1, density=1}"},
+          0.1);
   }
 }
 

@@ -86,6 +86,16 @@ def test_a_failing_flow_is_diagnosed_as_on_the_cpu(meanfree, device):
     assert Results(out).summary["status"] == "failed"
 
 
+def test_totals_of_a_diverged_flow_are_not_numbers(meanfree, device):
+    for name in ("cpu", device):
+        overrides = [
+            "fluid={viscosity=1e-6, density=1, speed=0.01, collision='bgk', turbulence='none'}",
+            "output=[{name='t', kind='totals', every=1}]",
+        ]
+        row = Results(meanfree.attempt(TUNNEL, *overrides, device=name)[1]).table("t")[-1]
+        assert np.isnan([row["mass"], row["max_speed"]]).all()
+
+
 def test_check_names_the_device_and_its_memory(meanfree, device):
     process = meanfree.call("check", meanfree.write(TUNNEL), "--device", device)
     assert re.search(rf"device +{device} \(.*memory +[\d.]+ .iB of .*run time +about", process.stdout, re.DOTALL)
@@ -103,6 +113,24 @@ def test_selftest(meanfree, device):
     assert process.stdout.count("passed") >= 7
 
 
+def test_selftest_fails_if_it_cannot_run_its_cases(listing):
+    need(listing, "opencl")
+    if not shutil.which("oclgrind"):
+        pytest.skip("oclgrind is not installed")
+    command = ["oclgrind", "--global-mem-size", "1000", BINARY, "selftest", "--device", "opencl"]
+    process = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (process.returncode, process.stdout.count("FAILED")) == (1, 8)
+
+
+def test_opencl_with_small_work_groups(meanfree, listing):
+    need(listing, "opencl")
+    limited = os.environ | {"POCL_MAX_WORK_GROUP_SIZE": "48"}
+    process = meanfree.call("run", meanfree.write(TUNNEL), "--device", "opencl", env=limited)
+    assert process.returncode == 0, process.stderr
+    found = Results(meanfree.folder / "case-results").table("totals")["kinetic_energy"]
+    assert found == pytest.approx(meanfree.run(TUNNEL, device="cpu").table("totals")["kinetic_energy"], rel=1e-5)
+
+
 def test_oclgrind_finds_no_race_and_no_bad_access(tmp_path, listing):
     need(listing, "opencl")
     if not shutil.which("oclgrind"):
@@ -118,7 +146,7 @@ def test_oclgrind_finds_no_race_and_no_bad_access(tmp_path, listing):
 
 
 def test_a_cpu_behind_opencl_is_never_the_default(meanfree, listing):
-    if any("only if named" not in line and "not available" not in line for line in listing.splitlines()[2:]):
+    if any("never the default" not in line and "not available" not in line for line in listing.splitlines()[2:]):
         pytest.skip("there is a GPU")
     for steps in (10, 10**9):
         assert re.match(r"device +cpu \(", meanfree.check(TUNNEL, "domain.cells=[200,80,40]", f"time.steps={steps}"))

@@ -13,7 +13,9 @@ class OnDevice : public testing::Test {
   void open(DeviceKind kind) {
     const DeviceList list = list_devices(kind);
     if (list.devices.empty()) GTEST_SKIP() << device_kind_names[static_cast<int>(kind)] << ": " << list.absence;
-    device = open_device(find_device(list.devices[0].name()));
+    const char* chosen = std::getenv("MEANFREE_TEST_DEVICE");
+    const bool is_chosen = chosen != nullptr && std::string_view(chosen).starts_with(list.devices[0].kind_name());
+    device = open_device(find_device(is_chosen ? chosen : list.devices[0].name()));
   }
 
   std::unique_ptr<Device> device;

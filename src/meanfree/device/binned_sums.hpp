@@ -6,11 +6,12 @@ namespace meanfree {
 
 /// Cuts bins of items into chunks, each of which a block sums. See `ChunkSums`.
 struct Chunks {
-  static constexpr Index threads = 128;
+  static constexpr Index most_threads = 128;
 
   /// The items of the bins follow each other.
-  explicit Chunks(const std::vector<Index>& bin_sizes);
+  Chunks(const DeviceInfo& device, const std::vector<Index>& bin_sizes);
 
+  Index threads;
   std::vector<std::array<Index, 2>> items;  ///< Of each chunk: the first, and one past the last.
   std::vector<Index> bins;
 };
@@ -23,9 +24,11 @@ class BinnedSums {
   using Sum = std::array<T, N>;
 
   BinnedSums(Device& device, const std::string& name, const std::vector<Index>& bin_sizes, Index slots = 1)
-      : plan_(bin_sizes),
+      : plan_(device.info(), bin_sizes),
         chunks(device, name + " chunks", plan_.items),
         sums(device, name + " sums", slots * count()) {}
+
+  Index threads() const { return plan_.threads; }
 
   /// Of chunks.
   Index count() const { return std::ssize(plan_.bins); }

@@ -77,20 +77,20 @@ void* BufferBase::host_side() {
   return host_.data();
 }
 
-void* BufferBase::host() {
-  memory_->note_host_use();
+void* BufferBase::host(bool is_for_filling) {
+  memory_->note_host_use(is_for_filling);
   return host_side();
 }
 
 void* BufferBase::to_host() {
-  if (!has_one_side()) read(all(), host_side());
-  memory_->note_mirrored();
+  if (!has_one_side() && size_ > 0)
+    device_->labelled("copy to the host", [&] { memory_->mirror_to(all(), host_side()); });
   return host_side();
 }
 
 void BufferBase::to_device() {
-  if (!has_one_side()) write(all(), host());
-  memory_->note_mirrored();
+  if (!has_one_side() && size_ > 0)
+    device_->labelled("copy to the device", [&] { memory_->mirror_from(all(), host_side()); });
 }
 
 }  // namespace meanfree

@@ -28,7 +28,7 @@ class BufferBase {
   void copy(Index to, const BufferBase& from, Range range);
   void fill(Range range, const void* value);
   void resize(Index size);
-  void* host();
+  void* host(bool is_for_filling);
   void* to_host();
   void to_device();
 
@@ -60,11 +60,14 @@ class Buffer : public BufferBase {
     write(0, values);
   }
 
-  /// The host side. Once the device side has changed, it means nothing until `to_host`.
-  std::span<T> host() { return {static_cast<T*>(BufferBase::host()), static_cast<std::size_t>(size())}; }
+  /// The host side, while it is up to date: once the device side has changed, it means nothing.
+  std::span<T> host() { return span_at(BufferBase::host(false)); }
+
+  /// The host side, to be set anew and then copied with `to_device`.
+  std::span<T> host_to_fill() { return span_at(BufferBase::host(true)); }
 
   /// Waits for the device, copies its side to the host's, and returns that.
-  std::span<T> to_host() { return {static_cast<T*>(BufferBase::to_host()), static_cast<std::size_t>(size())}; }
+  std::span<T> to_host() { return span_at(BufferBase::to_host()); }
 
   using BufferBase::to_device;
 
@@ -87,6 +90,9 @@ class Buffer : public BufferBase {
 
   /// Keeps the device side as far as it fits. Views and spans that were taken before are no longer valid.
   using BufferBase::resize;
+
+ private:
+  std::span<T> span_at(void* first) const { return {static_cast<T*>(first), static_cast<std::size_t>(size())}; }
 };
 
 }  // namespace meanfree

@@ -18,16 +18,36 @@ bool has_gpu_node() {
   return std::ranges::any_of(nodes, [&](const char* node) { return std::filesystem::exists(node, unreadable); });
 }
 
-/// Those of CUDA, or else those of OpenCL, by falling memory. A GPU that shares the CPU's memory is not among them,
+/// By falling memory, which is the best guess at their speed. A GPU that shares the CPU's memory is not among them,
 /// since the CPU gets more out of that memory.
-std::vector<DeviceInfo> graphics_cards() {
+std::vector<DeviceInfo> graphics_cards(DeviceKind kind) {
   std::vector<DeviceInfo> cards;
-  for (const DeviceKind kind : {DeviceKind::cuda, DeviceKind::opencl}) {
-    if (!cards.empty() || !has_gpu_node()) break;
+  if (has_gpu_node())
     std::ranges::copy_if(list_devices(kind).devices, std::back_inserter(cards), &DeviceInfo::has_own_memory);
-  }
   std::ranges::stable_sort(cards, std::greater{}, &DeviceInfo::memory);
   return cards;
+}
+
+/// If there is none, `refusal` tells why not.
+std::optional<DeviceInfo> card_for(const Demand& demand, std::string& refusal) {
+  bool is_any_open = false;
+  for (const DeviceKind kind : {DeviceKind::cuda, DeviceKind::opencl}) {
+    // OpenCL would offer a card that CUDA has found too full again, and cannot see that it is.
+    if (is_any_open) break;
+    for (const DeviceInfo& listed : graphics_cards(kind)) {
+      std::string objection;
+      try {
+        DeviceInfo card = find_device(listed.name());
+        is_any_open = true;
+        objection = demand.objection(card);
+        if (objection.empty()) return card;
+      } catch (const InputError& error) {
+        objection = error.what();
+      }
+      if (refusal.empty()) refusal = listed.name() + " cannot run it: " + objection;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -35,30 +55,27 @@ std::vector<DeviceInfo> graphics_cards() {
 DeviceChoice choose_device(const WantedDevice& wanted, const Demand& demand) {
   DeviceChoice choice{wanted ? *wanted : find_device("cpu")};
   const bool is_small = demand.steps * (demand.cpu_step_seconds - gpu_step_seconds) < gpu_start_seconds;
+  std::string refusal;
   if (!wanted && (!is_small || !demand.objection(choice.device).empty())) {
-    for (const DeviceInfo& listed : graphics_cards()) {
-      std::string objection;
-      try {
-        const DeviceInfo card = find_device(listed.name());
-        objection = demand.objection(card);
-        if (objection.empty()) return {card, "the fastest that can run the case"};
-      } catch (const InputError& error) {
-        objection = error.what();
-      }
-      if (choice.reason.empty()) choice.reason = "not " + listed.name() + ", since " + objection;
-    }
-  } else if (!wanted && has_gpu_node()) {
+    if (const std::optional<DeviceInfo> card = card_for(demand, refusal)) return {*card, "the case gains from a GPU"};
+    choice.reason = refusal.empty() ? "`meanfree devices` finds no graphics card" : refusal;
+  } else if (!wanted) {
     choice.reason = "the case is too small to gain from a GPU";
   }
-  if (const std::string objection = demand.objection(choice.device); !objection.empty()) throw InputError(objection);
+  if (const std::string objection = demand.objection(choice.device); !objection.empty()) {
+    throw InputError(refusal.empty() ? objection : objection + ". And " + refusal);
+  }
   return choice;
 }
 
 DeviceInfo roomiest_device(const WantedDevice& wanted, double bytes) {
   DeviceInfo device = wanted ? *wanted : find_device("cpu");
   if (wanted || bytes <= device.memory) return device;
-  const std::vector<DeviceInfo> cards = graphics_cards();
-  return !cards.empty() && cards[0].memory > device.memory ? cards[0] : device;
+  for (const DeviceKind kind : {DeviceKind::cuda, DeviceKind::opencl}) {
+    const std::vector<DeviceInfo> cards = graphics_cards(kind);
+    if (!cards.empty() && cards[0].memory > device.memory) device = cards[0];
+  }
+  return device;
 }
 
 }  // namespace meanfree

@@ -18,16 +18,16 @@ struct ChunkSums {
 
   template <class Argument>
   MEANFREE_KERNEL void operator()(Block<On>& block, const Argument& argument) const {
-    const auto partial = shared<std::array<T, N>>(block, "partial", Chunks::threads);
+    const auto partial = shared<std::array<T, N>>(block, "partial", block.threads());
     const auto items = named("first_item item_end", chunks.get(block.index()));
     block.for_each_thread([&](Int thread) {
       Sum sum;
       unroll<0, N>([&](auto k) { sum[k] = T{0}; });
-      repeat(items[0] + thread, items[1], Int(Chunks::threads), [&](Int item) { term.add(sum, item, argument); }, sum);
+      repeat(items[0] + thread, items[1], Int(block.threads()), [&](Int item) { term.add(sum, item, argument); }, sum);
       partial.set(thread, named("sum", sum));
     });
     comment<On>("Halve the number of partial sums until one is left.");
-    for (Index half = Chunks::threads / 2; half > 0; half /= 2) {
+    for (Index half = block.threads() / 2; half > 0; half /= 2) {
       block.barrier();
       block.for_each_thread([&](Int thread) {
         when(thread < half, [&] {
@@ -49,7 +49,7 @@ struct ChunkSums {
 /// Launch it with `sums.count()`.
 template <class Argument, int Largest = 0, class On, class T, int N, class Term>
 BoundKernel<Argument> bind_sums(On& on, const std::string& label, BinnedSums<T, N>& sums, const Term& term) {
-  return bind_block_kernel<Argument>(on, label, Chunks::threads, shared_bytes_of<std::array<T, N>>(Chunks::threads),
+  return bind_block_kernel<Argument>(on, label, sums.threads(), shared_bytes_of<std::array<T, N>>(sums.threads()),
                                      ChunkSums<On, T, N, Largest, Term>{term, sums.chunks, sums.sums});
 }
 

@@ -34,11 +34,12 @@ class Memory {
   /// For kernels that hold plain pointers.
   virtual void* address() const { return nullptr; }
 
-  /// Told that the host side now equals this.
-  virtual void note_mirrored() const {}
+  /// These copy all between this and the host side, which stays where it is for as long as this exists.
+  virtual void mirror_to(Range all, void* host) { read(all, host); }
+  virtual void mirror_from(Range all, void* host) { write(all, host); }
 
-  /// Told that the host side is about to be used.
-  virtual void note_host_use() const {}
+  /// Told that the host side is about to be used. If `is_for_filling`, what both sides hold no longer matters.
+  virtual void note_host_use(bool /*is_for_filling*/) {}
 
  protected:
   explicit Memory(Index element_bytes) : element_bytes(element_bytes) {}

@@ -24,7 +24,7 @@ std::string Profile::table() const {
   std::string text =
       fmt::format("{:>10} {:>6} {:>9} {:>12}  {}\n", "seconds", "share", "calls", "us per call", "label");
   for (const auto& [label, entry] : rows) {
-    text += fmt::format("{:10.4f} {:5.1f}% {:9} {:12.1f}  {}\n", entry.seconds, 100 * entry.seconds / seconds_,
+    text += fmt::format("{:10.5f} {:5.1f}% {:9} {:12.1f}  {}\n", entry.seconds, 100 * entry.seconds / seconds_,
                         entry.calls, 1e6 * entry.seconds / static_cast<double>(entry.calls), label);
   }
   return text;

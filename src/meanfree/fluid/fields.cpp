@@ -1,5 +1,7 @@
 #include "meanfree/fluid/fields.hpp"
 
+#include <utility>
+
 #include "meanfree/device/cpu/parallel.hpp"
 
 namespace meanfree::fluid {

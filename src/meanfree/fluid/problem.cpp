@@ -5,7 +5,7 @@
 #include "meanfree/base/error.hpp"
 #include "meanfree/device/catalogue.hpp"
 #include "meanfree/device/cpu/machine.hpp"
-#include "meanfree/fluid/gpu/tables.hpp"
+#include "meanfree/fluid/gpu/footprint.hpp"
 #include "meanfree/run/body_settings.hpp"
 
 namespace meanfree::fluid {
@@ -81,10 +81,11 @@ std::string Problem::objection_to(const DeviceInfo& device) {
                        device.name(), device.description);
   }
   if (!layout.serves(device.kind)) layout = Layout(settings, map, model.velocities, device.kind);
-  const std::string refusal = memory_refusal(settings, memory_bytes(device), device);
-  return !refusal.empty() || device.kind == DeviceKind::cpu
-             ? refusal
-             : memory_refusal(settings, table_bytes(), find_device("cpu"));
+  if (device.kind == DeviceKind::cpu) return memory_refusal(settings, memory_bytes(device), device);
+  const gpu::Footprint footprint(*this, device.kind);
+  std::string refusal = memory_refusal(settings, footprint.on_device, device);
+  const double on_host = table_bytes() + footprint.on_host + (device.has_own_memory ? 0 : footprint.on_device);
+  return refusal.empty() ? memory_refusal(settings, on_host, find_device("cpu")) : refusal;
 }
 
 double Problem::table_bytes() const {
@@ -100,7 +101,7 @@ double Problem::table_bytes() const {
 }
 
 double Problem::memory_bytes(const DeviceInfo& device) const {
-  if (device.kind != DeviceKind::cpu) return gpu::state_bytes(*this);
+  if (device.kind != DeviceKind::cpu) return gpu::Footprint(*this, device.kind).on_device;
   const std::size_t real = std::max(bytes_of(settings.precision), 4);
   const std::size_t links = 2 * walls.links.size() + faces.outlet_cells.size() * (2 * model.velocities + 1);
   return table_bytes() +

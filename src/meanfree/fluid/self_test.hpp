@@ -8,6 +8,7 @@ namespace meanfree::fluid {
 struct SelfTestCase {
   std::string name;
   Words settings;  ///< As after --set.
+  bool needs_float64 = false;
 };
 
 /// Small cases that together use every lattice, collision, precision, boundary and kind of force.

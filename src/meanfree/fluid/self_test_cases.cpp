@@ -9,7 +9,7 @@ namespace {
 SelfTestCase make_case(const char* name, const char* cells, const char* fluid, Words more) {
   more.insert(more.begin(), {fmt::format("domain={{size={0}, cells={0}}}", cells), "time={steps=53, step=0.05}",
                              fmt::format("fluid={{density=1, {}}}", fluid)});
-  return {name, std::move(more)};
+  return {name, std::move(more), std::string_view(fluid).find("float64") != std::string_view::npos};
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ void FluidSolver::start(Device& device) {
 }
 
 Index FluidSolver::batch_steps() const {
-  constexpr Index updates_at_once = 100'000'000;
+  const Index updates_at_once = device().device.kind == DeviceKind::checked ? 1'000'000 : 100'000'000;
   return round_steps * std::clamp<Index>(updates_at_once / (round_steps * problem_.map.fluid_cells()), 1, 500);
 }
 

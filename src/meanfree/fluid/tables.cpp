@@ -28,9 +28,10 @@ class Totals : public TableOutput {
     const Survey sums = solver_.engine().survey();
     const double unit = problem.model.velocity_unit;
     const double cell_mass = problem.settings.density * problem.settings.grid.cell_volume();
-    std::vector<double> row = {cell_mass * (static_cast<double>(problem.map.fluid_cells()) + sums.excess),
-                               0.5 * cell_mass * unit * unit * sums.speed_squared,
-                               unit * std::sqrt(sums.largest_speed_squared)};
+    std::vector<double> row = {
+        cell_mass * (static_cast<double>(problem.map.fluid_cells()) + sums.excess),
+        0.5 * cell_mass * unit * unit * sums.speed_squared,
+        unit * std::sqrt(std::isnan(sums.speed_squared) ? sums.speed_squared : sums.largest_speed_squared)};
     append(row, (unit / static_cast<double>(solver_.cells())) * sums.velocity, axes_);
     return row;
   }

@@ -24,8 +24,9 @@ void Progress::show(Index step) {
   shown_share_ = share;
 
   const double rate = 1e-6 * static_cast<double>(cells_) * static_cast<double>(step) / seconds;
-  std::string line = fmt::format("{:3.0f}%  t = {:.4g} s  {:.0f} million cells/s  {} left", std::floor(100 * share),
-                                 clock_.time(step), rate, format_duration(seconds * (1 - share) / share));
+  std::string line =
+      fmt::format("{:3.0f}%  t = {:.4g} s  {:.{}f} million cells/s  {} left", std::floor(100 * share),
+                  clock_.time(step), rate, rate < 10 ? 2 : 0, format_duration(seconds * (1 - share) / share));
   if (on_terminal_) {
     winsize window{};
     ioctl(fileno(stream_), TIOCGWINSZ, &window);

@@ -17,16 +17,18 @@ class CheckedMemory final : public Memory {
   ~CheckedMemory() override { shadow.release(); }
 
   void write(Range range, const void* from) override {
-    std::memcpy(shadow.at(range.begin), from, range.size() * element_bytes);
     mark_set(range);
+    std::memcpy(shadow.at(range.begin), from, range.size() * element_bytes);
   }
 
   void read(Range range, void* to) const override {
+    shadow.require_set(range, "read");
     std::memcpy(to, shadow.at(range.begin), range.size() * element_bytes);
   }
 
   void copy(Range range, const Memory& from, Index first) override {
     Shadow& source = static_cast<const CheckedMemory&>(from).shadow;
+    source.require_no_host_change();
     std::memcpy(shadow.at(range.begin), source.at(first), range.size() * element_bytes);
     for (Index i = 0; i < range.size(); ++i) shadow.mark(range.begin + i, source.is_set(first + i));
   }
@@ -37,8 +39,21 @@ class CheckedMemory final : public Memory {
     return true;
   }
 
-  void note_mirrored() const override { shadow.note_mirrored(); }
-  void note_host_use() const override { shadow.require_mirrored(); }
+  void mirror_to(Range all, void* host) override {
+    std::memcpy(host, shadow.at(0), all.size() * element_bytes);
+    shadow.note_mirrored(host);
+  }
+
+  void mirror_from(Range all, void* host) override {
+    shadow.require_host_is_current();
+    shadow.note_mirrored(nullptr);
+    write(all, host);
+    shadow.note_mirrored(host);
+  }
+
+  void note_host_use(bool is_for_filling) override {
+    is_for_filling ? shadow.discard() : shadow.require_host_is_current();
+  }
 
   Shadow& shadow;
 
@@ -53,7 +68,7 @@ class CheckedMemory final : public Memory {
 DeviceInfo describe() {
   return {.kind = DeviceKind::checked,
           .description = "a GPU's kernels on one CPU thread, with every access checked",
-          .memory = cpu::memory_limit() / memory_factor};
+          .memory = cpu::memory_limit()};
 }
 
 Shadow& shadow_of(const BufferBase& buffer) {
@@ -104,9 +119,8 @@ Shadow& Block::take(const char* name, Index count, Index element_bytes, Index by
 }  // namespace checked
 
 std::unique_ptr<Memory> Checked::allocate(const std::string& name, Index count, Index element_bytes) {
-  const double bytes = static_cast<double>(count) * static_cast<double>(element_bytes + sizeof(checked::Shadow::Marks));
-  const double room = info().memory * checked::memory_factor;
-  if (bytes > room) fail_to_allocate(name, bytes, room);
+  const double bytes = static_cast<double>(count) * static_cast<double>(element_bytes + checked::bytes_per_element);
+  if (bytes > info().memory) fail_to_allocate(name, bytes, info().memory);
   checked::Shadow& shadow = shadows_.emplace_back(tracker_);
   shadow.reset(name, count, element_bytes);
   return std::make_unique<checked::CheckedMemory>(shadow, element_bytes);

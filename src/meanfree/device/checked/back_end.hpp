@@ -12,9 +12,6 @@ namespace checked {
 
 DeviceInfo describe();
 
-/// The bytes of host memory for a byte of a buffer of float32.
-inline constexpr double memory_factor = 1 + sizeof(Shadow::Marks) / 4.0;
-
 /// Calls `visit(i)` for each i below `count`, in an order that differs from call to call.
 void in_any_order(Index count, std::minstd_rand& random, const std::function<void(Index)>& visit);
 

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+#include <utility>
+
 #include "meanfree/device/device.hpp"
 
 namespace meanfree::checked {
@@ -23,6 +26,7 @@ void Shadow::release() {
   bytes_ = std::vector<std::byte>();
   marks_ = std::vector<Marks>();
   is_released_ = true;
+  mirror_ = nullptr;
 }
 
 void* Shadow::access(Index i, Access access) {
@@ -35,6 +39,8 @@ void* Shadow::access(Index i, Access access) {
   if (access != Access::read && tracker_.thread() == Tracker::all_threads) {
     fail(i, access, "all at once; do that in one thread, within for_each_thread");
   }
+  if (mirror_ != nullptr && std::exchange(compared_in_, tracker_.launch()) != tracker_.launch())
+    require_no_host_change();
   Marks& marks = marks_[i];
   for (const Access earlier : {Access::write, Access::read, Access::atomic}) {
     const bool conflicts = earlier != access || access == Access::write;
@@ -45,29 +51,53 @@ void* Shadow::access(Index i, Access access) {
   }
   Stamp& own = marks[static_cast<int>(access)];
   own = tracker_.joined(own);
-  has_changed_ = has_changed_ || access != Access::read;
+  if (access != Access::read) note_change();
   if (tracker_.observer) tracker_.observer(name_, i, access);
   return at(i);
 }
 
 void Shadow::mark(Index i, bool as_set) {
   marks_[i] = {0, as_set ? from_host : 0, 0};
+  note_change();
+}
+
+void Shadow::require_set(Range range, std::string_view call) const {
+  require_no_host_change();
+  for (Index i = range.begin; i < range.end; ++i) {
+    if (!is_set(i))
+      throw KernelError(fmt::format("'{}' reads index {} of buffer '{}', which is unset", call, i, name_));
+  }
+}
+
+void Shadow::note_mirrored(void* host) {
+  mirror_ = host;
+  has_changed_ = false;
+}
+
+void Shadow::note_change() {
+  // A span of the host side that was kept now shows NaN.
+  if (mirror_ != nullptr) std::memset(std::exchange(mirror_, nullptr), 0xff, bytes_.size());
   has_changed_ = true;
 }
 
-void Shadow::require_set(Range range, std::string_view algorithm) const {
-  for (Index i = range.begin; i < range.end; ++i) {
-    if (!is_set(i)) {
-      throw KernelError(fmt::format("kernel '{}': reads index {} of buffer '{}', which is unset", algorithm, i, name_));
-    }
-  }
+void Shadow::discard() {
+  note_change();
+  reset(name_, size(), element_bytes_);
+  has_changed_ = false;
 }
 
-void Shadow::require_mirrored() const {
-  if (has_changed_) {
-    tracker_.fail(
-        fmt::format("uses the host side of buffer '{}', whose device side has changed; call to_host first", name_));
-  }
+void Shadow::require_host_is_current() const {
+  if (!has_changed_) return;
+  tracker_.fail(fmt::format(
+      "uses the host side of buffer '{}', whose device side has changed; take it from to_host or host_to_fill", name_));
+}
+
+void Shadow::require_no_host_change() const {
+  if (mirror_ == nullptr) return;
+  const auto differs = std::mismatch(bytes_.begin(), bytes_.end(), static_cast<const std::byte*>(mirror_)).first;
+  if (differs == bytes_.end()) return;
+  tracker_.fail(fmt::format("uses buffer '{}', whose index {} has changed on the host side alone; call to_device first",
+                            name_, (differs - bytes_.begin()) / element_bytes_));
 }
 
 void Shadow::fail(Index i, Access access, std::string_view problem) const {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "meanfree/device/checked/tracker.hpp"
+#include "meanfree/device/device_info.hpp"
 
 namespace meanfree::checked {
 
@@ -12,6 +13,7 @@ class Shadow {
  public:
   /// The stamps of an element, by `Access`.
   using Marks = std::array<Stamp, 3>;
+  static_assert(sizeof(Marks) == bytes_per_element);
 
   explicit Shadow(Tracker& tracker) : tracker_(tracker) {}
 
@@ -29,13 +31,17 @@ class Shadow {
   bool is_set(Index i) const { return marks_[i][static_cast<int>(Access::write)] != 0; }
   void mark(Index i, bool as_set);
 
-  /// Throws a KernelError if `algorithm` would read an unset element.
-  void require_set(Range range, std::string_view algorithm) const;
+  /// Throws a KernelError if a call would read an unset element.
+  void require_set(Range range, std::string_view call) const;
 
-  void note_mirrored() { has_changed_ = false; }
-  void require_mirrored() const;
+  /// On `cpu` a buffer's two sides are one, and on a GPU they are not. These refuse what would show the difference.
+  void note_mirrored(void* host);
+  void discard();
+  void require_host_is_current() const;
+  void require_no_host_change() const;
 
  private:
+  void note_change();
   [[noreturn]] void fail(Index i, Access access, std::string_view problem) const;
   [[noreturn]] void fail_for_race(Index i, Access access, Access earlier) const;
 
@@ -46,6 +52,8 @@ class Shadow {
   std::vector<Marks> marks_;
   bool is_released_ = false;
   bool has_changed_ = false;  ///< Since the host side was the same.
+  void* mirror_ = nullptr;    ///< The host side, for as long as it should be the same.
+  Stamp compared_in_ = 0;     ///< The launch that last saw that it was.
 };
 
 }  // namespace meanfree::checked

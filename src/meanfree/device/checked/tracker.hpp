@@ -34,6 +34,7 @@ class Tracker {
   bool is_running() const { return is_running_; }
   Index block() const { return block_; }
   Index thread() const { return thread_; }
+  Stamp launch() const { return launch_start_; }
   Stamp stamp() const { return phase_ + thread_; }
 
   bool is_of_another_block(Stamp earlier) const { return earlier >= launch_start_ && earlier < block_start_; }

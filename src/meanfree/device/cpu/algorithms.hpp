@@ -2,6 +2,7 @@
 #pragma once
 
 #include <numeric>
+#include <utility>
 
 #include "meanfree/device/algorithms.hpp"
 #include "meanfree/device/cpu/parallel.hpp"

@@ -14,6 +14,7 @@ __global__ void do_nothing() {}
 /// `own_bytes` of memory for itself.
 template <class Call>
 std::byte* run_cub(Cuda& device, const char* label, Index own_bytes, const Call& call) {
+  device.make_current();
   std::size_t bytes = 0;
   check(call(nullptr, nullptr, bytes), label);
   auto* own = static_cast<std::byte*>(device.scratch(own_bytes + static_cast<Index>(bytes)));

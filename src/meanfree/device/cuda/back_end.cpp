@@ -9,28 +9,33 @@ namespace {
 
 class CudaMemory final : public Memory {
  public:
-  CudaMemory(void* data, Index element_bytes) : Memory(element_bytes), data_(static_cast<std::byte*>(data)) {}
+  CudaMemory(const Cuda& device, void* data, Index element_bytes)
+      : Memory(element_bytes), device_(device), data_(static_cast<std::byte*>(data)) {}
 
   // If this fails, so does the next call, which can tell of it.
   ~CudaMemory() override { static_cast<void>(cudaFree(data_)); }
 
   /// From pageable memory, the call returns once it has taken its copy.
   void write(Range range, const void* from) override {
+    device_.make_current();
     check(cudaMemcpyAsync(at(range.begin), from, range.size() * element_bytes, cudaMemcpyHostToDevice),
           "copy to the device");
   }
 
   void read(Range range, void* to) const override {
+    device_.make_current();
     check(cudaMemcpy(to, at(range.begin), range.size() * element_bytes, cudaMemcpyDeviceToHost), "copy to the host");
   }
 
   void copy(Range range, const Memory& from, Index first) override {
+    device_.make_current();
     check(cudaMemcpyAsync(at(range.begin), static_cast<const CudaMemory&>(from).at(first), range.size() * element_bytes,
                           cudaMemcpyDeviceToDevice),
           "copy");
   }
 
   bool try_to_clear(Range range) override {
+    device_.make_current();
     check(cudaMemsetAsync(at(range.begin), 0, range.size() * element_bytes), "fill");
     return true;
   }
@@ -40,6 +45,7 @@ class CudaMemory final : public Memory {
  private:
   std::byte* at(Index i) const { return data_ + i * element_bytes; }
 
+  const Cuda& device_;
   std::byte* data_;
 };
 
@@ -111,11 +117,10 @@ DeviceInfo inspect(DeviceInfo info) {
 
 }  // namespace cuda
 
-Cuda::Cuda(DeviceInfo info) : Device(std::move(info)) {
-  cuda::check(cudaSetDevice(this->info().number), "open the GPU");
-}
+void Cuda::make_current() const { cuda::check(cudaSetDevice(info().number), "open the GPU"); }
 
 std::unique_ptr<Memory> Cuda::allocate(const std::string& name, Index count, Index element_bytes) {
+  make_current();
   void* data = nullptr;
   const cudaError_t status = cudaMalloc(&data, count * element_bytes);
   if (status == cudaErrorMemoryAllocation) {
@@ -123,10 +128,13 @@ std::unique_ptr<Memory> Cuda::allocate(const std::string& name, Index count, Ind
     fail_to_allocate(name, static_cast<double>(count * element_bytes), cuda::free_bytes());
   }
   cuda::check(status, "allocate " + name);
-  return std::make_unique<cuda::CudaMemory>(data, element_bytes);
+  return std::make_unique<cuda::CudaMemory>(*this, data, element_bytes);
 }
 
-void Cuda::wait() { cuda::check(cudaDeviceSynchronize(), "wait"); }
+void Cuda::wait() {
+  make_current();
+  cuda::check(cudaDeviceSynchronize(), "wait");
+}
 
 void* Cuda::scratch(Index bytes) {
   if (!scratch_ || scratch_->size() < bytes) scratch_.emplace(*this, "scratch", bytes + bytes / 4 + 1);

@@ -38,8 +38,10 @@ class Cuda final : public Device {
   template <class T>
   using PerThread = OwnValue<T>;
 
-  /// A host thread works with one GPU at a time: the one that it opened last.
-  explicit Cuda(DeviceInfo info);
+  explicit Cuda(DeviceInfo info) : Device(std::move(info)) {}
+
+  /// CUDA sends a host thread's calls to the GPU that it has last named, so each use of this one starts here.
+  void make_current() const;
 
   std::unique_ptr<Memory> allocate(const std::string& name, Index count, Index element_bytes) override;
   void wait() override;

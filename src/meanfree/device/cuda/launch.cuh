@@ -66,6 +66,7 @@ __global__ void run_block(const __grid_constant__ Kernel kernel) {
 
 template <bool IsChosen, int N, class Kernel>
 void Cuda::run(std::string_view label, const WorkDivision<N>& work, const Kernel& kernel) {
+  make_current();
   const auto in_3d = [](const Extent<N>& extent) {
     return Cell(extent[0], N > 1 ? extent[1] : 1, N > 2 ? extent[2] : 1);
   };
@@ -84,6 +85,7 @@ void Cuda::run(std::string_view label, const WorkDivision<N>& work, const Kernel
 
 template <class Kernel>
 void Cuda::run(std::string_view label, const Blocks& blocks, const Kernel& kernel) {
+  make_current();
   if (constexpr Index unasked = 48 << 10; blocks.shared_bytes > unasked) {
     cuda::check(
         cudaFuncSetAttribute(cuda::run_block<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize, blocks.shared_bytes),

@@ -32,7 +32,7 @@ void OpenCl::wait() {
   guarded("wait", [&] { runtime_->queue.finish(); });
 }
 
-Program OpenCl::build(const Recording& recording, Index threads) {
+Program OpenCl::build(const Recording& recording, Index threads, bool has_blocks) {
   const std::string& label = recording.label;
   if (!info().has_float64 && std::ranges::count(recording.lines, "double", &Line::type) > 0) {
     throw KernelError(fmt::format("kernel '{}' uses float64, which {} lacks", label, info().description));
@@ -50,8 +50,9 @@ Program OpenCl::build(const Recording& recording, Index threads) {
     try {
       program.build(rounds_exactly ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w");
     } catch (const cl::BuildError&) {
-      throw RunError(fmt::format("the OpenCL driver cannot compile the kernel '{}', which --dump-kernels shows:\n{}",
-                                 label, program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(runtime_->device)));
+      throw RunError(fmt::format(
+          "the OpenCL driver cannot compile the kernel '{}', whose source --dump-kernels puts into kernels.cl:\n{}",
+          label, program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(runtime_->device)));
     }
     cl::Kernel kernel(program, ("run_" + identifier(label)).c_str());
     for (const Recording::Array& array : recording.arrays) {
@@ -61,16 +62,26 @@ Program OpenCl::build(const Recording& recording, Index threads) {
     return kernel;
   });
 
-  return
-      [this, label, kernel = std::move(compiled), arrays, threads](Index blocks, const Parameters& parameters) mutable {
-        if (blocks == 0) return;
-        labelled(label, [&] {
-          guarded(label, [&] {
-            for (cl_uint number = arrays; const auto& [bits, bytes] : parameters) kernel.setArg(number++, bytes, &bits);
-            runtime_->queue.enqueueNDRangeKernel(kernel, cl::NullRange, blocks * threads, threads);
-          });
-        });
-      };
+  const auto most = static_cast<Index>(
+      guarded(label, [&] { return compiled.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(runtime_->device); }));
+  if (has_blocks && most < threads) {
+    throw RunError(fmt::format("kernel '{}' needs blocks of {} threads, and {} allows it {}; use another device", label,
+                               threads, info().description, most));
+  }
+  return [this, label, kernel = std::move(compiled), arrays, block = std::min(threads, most)](
+             Index count, const Parameters& parameters) mutable {
+    if (count == 0) return;
+    labelled(label, [&] {
+      guarded(label, [&] {
+        for (cl_uint number = arrays; const auto& [bits, bytes] : parameters) kernel.setArg(number++, bytes, &bits);
+        // Some GPUs count the threads of a launch in 32 bits.
+        const Index at_once = round_down(Index{1} << 30, block);
+        for (Index first = 0; first < count; first += at_once) {
+          runtime_->queue.enqueueNDRangeKernel(kernel, first, round_up(std::min(count - first, at_once), block), block);
+        }
+      });
+    });
+  };
 }
 
 }  // namespace meanfree

@@ -18,14 +18,16 @@ struct Runtime;
 /// The bytes of each scalar parameter of a launch.
 using Parameters = std::vector<std::pair<std::uint64_t, std::size_t>>;
 
-/// Launches a compiled kernel with this many blocks.
-using Program = std::function<void(Index blocks, const Parameters& parameters)>;
+/// Launches a compiled kernel with at least this many threads.
+using Program = std::function<void(Index threads, const Parameters& parameters)>;
 
 class Block {
  public:
   explicit Block(Index threads) : threads_(threads) {}
 
-  Symbol<Index> index() const { return named("block", Symbol<Index>::value("get_group_id(0)", {})); }
+  Symbol<Index> index() const {
+    return named("block", Symbol<Index>::value("get_global_id(0) / get_local_size(0)", {}, Binding::product));
+  }
   Index threads() const { return threads_; }
 
   void barrier() const {
@@ -89,7 +91,7 @@ class OpenCl final : public Device {
       recorder.add(Line::Kind::statement, "", "if ($0 >= $1) return", {index.line, count.line});
       kernel(index, argument);
     }
-    return [program = build(recorder.recording(), threads), threads](Index count, const Argument& argument) {
+    return [program = build(recorder.recording(), threads, HasBlocks), threads](Index count, const Argument& argument) {
       Parameters parameters;
       const auto append = [&]<class T>(const char* /*name*/, T value) {
         std::memcpy(&parameters.emplace_back(0, sizeof value).first, &value, sizeof value);
@@ -97,12 +99,13 @@ class OpenCl final : public Device {
       };
       append("count", count);
       argument.map(append);
-      program(HasBlocks ? count : divide_up(count, threads), parameters);
+      program(HasBlocks ? count * threads : count, parameters);
     };
   }
 
  private:
-  opencl::Program build(const opencl::Recording& recording, Index threads);
+  /// Unless the kernel has blocks of its own, they are made smaller if the device needs that.
+  opencl::Program build(const opencl::Recording& recording, Index threads, bool has_blocks);
 
   std::unique_ptr<opencl::Runtime> runtime_;
   std::string source_;

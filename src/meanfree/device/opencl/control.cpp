@@ -8,7 +8,7 @@ using Kind = Line::Kind;
 /// A line that starts as another, and has its type and its name.
 int add_like(Kind kind, int line) {
   Recorder& recorder = Recorder::current();
-  const Line model = line >= 0 ? recorder.recording().lines[line] : Line{};
+  const Line model = line >= 0 ? recorder.recording().lines[recorder.resolved(line)] : Line{};
   const int added = recorder.add(kind, model.type.c_str(), "$0", {line});
   recorder.name(added, model.name);
   return added;

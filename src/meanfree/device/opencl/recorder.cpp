@@ -30,15 +30,17 @@ int Recorder::add(Line::Kind kind, const char* type, std::string text, std::init
         fmt::format("kernel '{}' uses a value that is unset, or that a `when` or `repeat` assigns without listing it",
                     recording_.label));
   }
+  std::vector<int> targets;
+  for (const int operand : operands) targets.push_back(resolved(operand));
   const auto number = static_cast<int>(lines.size());
   if (kind == Line::Kind::leaf || kind == Line::Kind::value) {
-    int& known = known_.try_emplace({type, text, operands}, -1).first->second;
+    int& known = known_.try_emplace({type, text, targets}, -1).first->second;
     if (is_visible(known)) return known;
     known = number;
   }
   if (kind == Line::Kind::close) open_scopes_.pop_back();
   lines.push_back(
-      {kind, type, std::move(text), operands, binding, {}, kind == Line::Kind::leaf ? 0 : open_scopes_.back()});
+      {kind, type, std::move(text), targets, binding, {}, kind == Line::Kind::leaf ? 0 : open_scopes_.back()});
   if (kind == Line::Kind::open) open_scopes_.push_back(number + 1);
   return number;
 }
@@ -66,8 +68,17 @@ int Recorder::parameter(const char* type, const char* name) {
   return add(Line::Kind::leaf, type, name);
 }
 
+int Recorder::assigned(int line) {
+  return line < 0 || recording_.lines[line].scope == open_scopes_.back() ? line
+                                                                         : add(Line::Kind::alias, "", "", {line});
+}
+
+int Recorder::resolved(int line) const {
+  return line >= 0 && recording_.lines[line].kind == Line::Kind::alias ? recording_.lines[line].operands[0] : line;
+}
+
 void Recorder::name(int line, const std::string& name) {
-  if (line >= 0 && recording_.lines[line].name.empty()) recording_.lines[line].name = name;
+  if (line >= 0 && recording_.lines[resolved(line)].name.empty()) recording_.lines[resolved(line)].name = name;
 }
 
 int Recorder::use(const Recording::Array& array) {
@@ -100,6 +111,8 @@ int record_value(const char* type, const char* text, std::initializer_list<int> 
       text == std::string_view("$0 + $1") && recorder.recording().lines[operands.begin()[1]].text == "0L";
   return adds_nothing ? *operands.begin() : value;
 }
+
+int record_assignment(int before, int line) { return before == line ? line : Recorder::current().assigned(line); }
 
 int record_literal(const char* type, double value) { return Recorder::current().literal(type, value); }
 int record_literal(const char* type, std::int64_t value) { return Recorder::current().literal(type, value); }

@@ -15,6 +15,7 @@ enum class Binding : std::uint8_t { whole, unary, product, sum, loose };
 /// that stands beside a sign is written #0, and gets the parentheses that it needs.
 struct Line {
   enum class Kind : std::uint8_t {
+    alias,       ///< Stands for its operand, but only within its own scope.
     leaf,        ///< A literal, or a name that is declared elsewhere.
     value,       ///< Depends on its operands alone, so it may be shared and moved.
     load,        ///< Must be computed where it stands.
@@ -71,6 +72,11 @@ class Recorder {
   int literal(const char* type, std::int64_t value);
   int parameter(const char* type, const char* name);
 
+  /// What a symbol holds once it is assigned this line. Unless `when` or `repeat` makes it a variable, it cannot be
+  /// used after the scope of the assignment.
+  int assigned(int line);
+  int resolved(int line) const;
+
   /// Keeps the first name that a line is given.
   void name(int line, const std::string& name);
 
@@ -93,6 +99,7 @@ std::string name_in_array(std::string_view names, std::size_t i);
 
 /// Shorthands for the current recorder, which keep the code that templates expand to small.
 int record_value(const char* type, const char* text, std::initializer_list<int> operands, Binding binding);
+int record_assignment(int before, int line);
 int record_literal(const char* type, double value);
 int record_literal(const char* type, std::int64_t value);
 

@@ -52,8 +52,11 @@ std::vector<DeviceInfo> find_devices() {
            .number = static_cast<int>(found.size()),
            .description = fmt::format("{}, {}", device.getInfo<CL_DEVICE_NAME>(),
                                       cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>()),
-           .memory = has_own_memory(device) ? memory : std::min(memory, cpu::memory_limit()),
+           // OpenCL does not tell what is free. A display and the driver take their share.
+           .memory =
+               has_own_memory(device) ? memory - std::min(memory / 8, 1e9) : std::min(memory, cpu::memory_limit()),
            .largest_allocation = static_cast<double>(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()),
+           .most_threads = static_cast<Index>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()),
            .has_own_memory = has_own_memory(device),
            .has_float64 = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0});
     }

@@ -20,6 +20,13 @@ template <class T>
 class Symbol {
  public:
   Symbol() = default;
+  Symbol(const Symbol&) = default;
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): that records nothing.
+  Symbol& operator=(const Symbol& other) {
+    line = record_assignment(line, other.line);
+    return *this;
+  }
 
   template <class Number>
     requires std::is_arithmetic_v<Number>

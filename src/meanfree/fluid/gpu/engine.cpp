@@ -149,8 +149,8 @@ class GpuEngine final : public Engine {
   }
 
   void send_outlet_rules() {
-    std::vector<std::array<Real, 7>> rules;
-    for (const OutletRule<Real>& rule : faces_.rules()) rules.push_back(std::bit_cast<std::array<Real, 7>>(rule));
+    std::vector<typename OutletRule<Real>::Numbers> rules;
+    for (const OutletRule<Real>& rule : faces_.rules()) rules.push_back(rule.numbers());
     state_.outlet_rules.write(0, rules);
   }
 

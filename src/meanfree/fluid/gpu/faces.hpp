@@ -56,8 +56,7 @@ class Faces {
       const Real excess = named("excess", excesses_.get(i + row_of(excesses_, outlet_cells_.size(), now)));
       Real mean = starts ? Real(0) : named("mean", means_.get(own));
       Populations<L, Real> next = f;
-      extend_beyond_outlet<L, Real>(next, now.next_density, excess, mean, starts,
-                                    {{rule[0], rule[1], rule[2]}, rule[3], rule[4], rule[5], rule[6]},
+      extend_beyond_outlet<L, Real>(next, now.next_density, excess, mean, starts, OutletRule<Real>::of(rule),
                                     {now.commanded, now.joint_wave});
       means_.set(own, mean);
       const Int first = named("first", (own + own + (now.step & 1)) * L::size);
@@ -111,7 +110,7 @@ class Faces {
   View<On, const Index> outlet_links_;
   View<On, const outlet_cell::Record> outlet_cells_;
   View<On, const Number> excesses_;
-  View<On, const std::array<Number, 7>> rules_;
+  View<On, const typename OutletRule<Number>::Numbers> rules_;
   View<On, Number> means_;
   View<On, Stored> beyond_;
 };

@@ -6,6 +6,9 @@
 
 namespace meanfree::fluid::gpu {
 
+/// Each has memory for the values within a formula, and computes many cells.
+inline constexpr Index force_threads = 1 << 17;
+
 /// A component of the acceleration that varies in space.
 template <class Real>
 struct ForceField {

@@ -34,7 +34,7 @@ struct ComputeForce {
 
 template <class Wide, class On, class Real>
 std::function<void(double)> bind_in(On& on, const ForceField<Real>& field) {
-  const Index threads = std::min<Index>(field.places.size() << field.lane_bits, 1 << 17);
+  const Index threads = std::min<Index>(field.places.size() << field.lane_bits, force_threads);
   const auto formula = std::make_shared<DeviceFormula<Wide>>(on, field.formula, field.grid, threads);
   const ComputeForce<On, Real, Wide> kernel{FormulaView<On, Wide>(*formula),
                                             field.segments,

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "meanfree/base/error.hpp"
+
 namespace meanfree::fluid::gpu {
 namespace {
 
@@ -39,6 +41,11 @@ Segments::Tables Segments::tabulate() const {
     const Pattern& pattern = layout.patterns()[run.pattern];
     if (first_port[run.pattern] == 0) {
       first_port[run.pattern] = std::ssize(tables.ports);
+      if (first_port[run.pattern] >> (63 - segment::ports_shift) != 0) {
+        throw RunError(
+            "the rows of this case differ in too many ways for a GPU; put its longest side along x, or use --device "
+            "cpu");
+      }
       append_ports(tables.ports, pattern, problem_.model.velocities);
     }
     for (Index x = round_down(run.x, width()); x < run.cells().end; x += width(), ++number) {

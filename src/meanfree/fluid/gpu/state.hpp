@@ -5,6 +5,7 @@
 #include "meanfree/fluid/gpu/records.hpp"
 #include "meanfree/fluid/physics/methods.hpp"
 #include "meanfree/fluid/physics/observables.hpp"
+#include "meanfree/fluid/physics/outlet_rule.hpp"
 
 namespace meanfree::fluid {
 
@@ -62,7 +63,7 @@ struct State {
   Buffer<Index> outlet_links;
   Buffer<outlet_cell::Record> outlet_cells;
   Buffer<Real> excesses;
-  Buffer<std::array<Real, 7>> outlet_rules;
+  Buffer<typename OutletRule<Real>::Numbers> outlet_rules;
   Buffer<Real> cell_means;
   Buffer<Stored> beyond;  ///< For each outlet cell, the populations that even and that odd steps leave.
 

@@ -1,7 +1,5 @@
 #include "meanfree/fluid/gpu/tables.hpp"
 
-#include "meanfree/fluid/gpu/state.hpp"
-
 namespace meanfree::fluid::gpu {
 
 Tables::Tables(const Problem& problem, const Segments& all)
@@ -31,37 +29,5 @@ Tables::Tables(const Problem& problem, const Segments& all)
 }
 
 Index staged_cells(const Grid& grid) { return std::max(std::min<Index>(grid.count(), 1 << 19), grid.cells[0]); }
-
-double state_bytes(const Problem& problem) {
-  const Index real = std::max(bytes_of(problem.settings.precision), 4);
-  const Index velocities = problem.model.velocities;
-  const Segments segments(problem);
-  const auto varies = [](const Formula& component) { return (component.uses() & in_space()) != 0; };
-  Index bytes = problem.layout.size() * bytes_of(problem.settings.precision);
-  bytes += segments.count() * (2 * sizeof(segment::Record) + sizeof(Place) + 1);
-  bytes +=
-      problem.layout.size() / velocities * real * std::ranges::count_if(problem.settings.acceleration.formula, varies);
-  for (const Pattern& pattern : problem.layout.patterns())
-    bytes += (pattern.aliases.empty() ? 1 : 4) * 8 * (velocities + 1);
-
-  const Index links = std::ssize(problem.walls.links);
-  bytes += links * (8 + 3 * real);
-  bytes +=
-      std::min(links, problem.map.fluid_cells()) * (sizeof(wall_cell::Record) + sizeof(contact::Record) + real + 4);
-  bytes +=
-      std::min<Index>(links / Chunks::threads + std::ssize(problem.map.bodies()), 1 << 14) * round_steps * 6 * real;
-  Index listed = 2 * links + problem.faces.outlet_cells.size();
-  for (const FaceFormula& formula : problem.faces.push_formulas) {
-    listed += std::ssize(formula.points);
-    bytes += std::ssize(formula.points) *
-             (sizeof(face_cell::Record) / 2 + real * (1 + tabulated_steps(problem.faces.push_formulas)));
-  }
-  bytes += std::min(listed, problem.map.fluid_cells()) * (sizeof(ListedCell) + sizeof(ListedLinks));
-  bytes += problem.faces.outlet_links.size() * 8;
-  bytes += problem.faces.outlet_cells.size() *
-           (sizeof(face_cell::Record) + sizeof(outlet_cell::Record) + real * (2 * velocities + 1 + round_steps));
-  return static_cast<double>(bytes + staged_cells(problem.settings.grid) *
-                                         (sizeof(piece::Record) + real * (cumulant_count + 4)));
-}
 
 }  // namespace meanfree::fluid::gpu

@@ -30,7 +30,4 @@ Index tabulated_steps(const Formulas& formulas, Projection projection = {}) {
 /// The most cells that pass to or from the host at once. It is a row at least.
 Index staged_cells(const Grid& grid);
 
-/// What a `State` will take, or a little more.
-double state_bytes(const Problem& problem);
-
 }  // namespace meanfree::fluid::gpu

@@ -37,6 +37,10 @@ struct OutletRule {
   Real absorbs;                ///< 1 if it lets sound leave, else 0.
   Real supply;                 ///< The inflow that is free, over the mean outflow.
   Real face_mean;              ///< Of the cells' means.
+
+  using Numbers = std::array<Real, 7>;
+  Numbers numbers() const { return {normal[0], normal[1], normal[2], memory, absorbs, supply, face_mean}; }
+  MEANFREE_INLINE static OutletRule of(const Numbers& n) { return {{n[0], n[1], n[2]}, n[3], n[4], n[5], n[6]}; }
 };
 
 /// What all outlets share in a step.
