@@ -22,6 +22,7 @@ dependencies:
   - clhpp
   - ocl-icd
   - gtest
+  - patchelf
   - rapidcheck
   - python
   # Cairo's pkg-config file asks for these.

@@ -136,8 +136,9 @@ class GpuEngine final : public Engine {
       face_values_.resize(steps.size() * count);
       cpu::parallel_ranges(count, divide_up(1 << 16, steps.size()), [&](Range some) {
         for (Index n = 0; n < steps.size(); ++n) {
-          for (Index i = some.begin; i < some.end; ++i)
+          for (Index i = some.begin; i < some.end; ++i) {
             face_values_[n * count + i] = formulas[points[i].formula].at(steps.begin + n)[points[i].point];
+          }
         }
       });
       buffer.write(0, face_values_);

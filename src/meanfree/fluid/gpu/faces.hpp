@@ -17,7 +17,6 @@ class Faces {
  public:
   explicit Faces(State<Stored>& state)
       : cells_(state.face_cells),
-
         pushes_(state.pushes),
         earlier_(state.earlier),
         outlet_links_(state.outlet_links),
@@ -33,9 +32,7 @@ class Faces {
   MEANFREE_KERNEL void before(Int number, Populations<L, Real>& f, const Relaxation<Real>& fluid,
                               const Now& now) const {
     const auto cell = face_cell_at(number);
-    if (pushes_.size() > 0) {
-      add_pushes(cell, f, fluid, now);
-    }
+    if (pushes_.size() > 0) add_pushes(cell, f, fluid, now);
     if (have_outlets()) {
       comment<On>("Bring in what the cells beyond outlets sent in the last step.");
       const Int set = named("set", ((now.step - 1) & 1) * L::size);

@@ -12,10 +12,10 @@ struct Step {
   using Real = typename Cells<On, Stored, L>::Real;
   using Int = Scalar<On, Index>;
   using Now = Tick<Int, Real>;
+  using Links = std::array<Scalar<On, std::int32_t>, 2>;
+
   /// A few times as many as a large GPU runs at once.
   static constexpr Index tasks_ahead = 8192;
-
-  using Links = std::array<Scalar<On, std::int32_t>, 2>;
 
   Cells<On, Stored, L> cells;
   View<On, const segment::Record> tasks;
@@ -64,8 +64,9 @@ struct Step {
       return stored;
     };
     if (walls.exist()) when(links[0] >= 0, [&] { walls.after(convert<Index>(links[0]), as_stored(), starts); });
-    if (faces.have_outlets())
+    if (faces.have_outlets()) {
       when(links[1] >= 0, [&] { faces.after(convert<Index>(links[1]), as_stored(), now, starts); });
+    }
   }
 };
 
