@@ -72,10 +72,10 @@ void sort_by_key(Buffer<Key>& keys, Buffer<T>& values, Index count, int key_bits
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these are types.
-#define MEANFREE_REDUCE(T) template T reduce(const Buffer<T>&, Index, Reduction);
-#define MEANFREE_SCAN(T) template T exclusive_scan(Buffer<T>&, Index);
-#define MEANFREE_SORT(Key, T) template void sort_by_key(Buffer<Key>&, Buffer<T>&, Index, int);
+#define MEANFREE_REDUCE(T) template T reduce(const Buffer<T>&, Index, Reduction)
+#define MEANFREE_SCAN(T) template T exclusive_scan(Buffer<T>&, Index)
+#define MEANFREE_SORT(Key, T) template void sort_by_key(Buffer<Key>&, Buffer<T>&, Index, int)
 // NOLINTEND(bugprone-macro-parentheses)
-MEANFREE_ALGORITHM_TYPES(MEANFREE_REDUCE, MEANFREE_SCAN, MEANFREE_SORT)
+MEANFREE_ALGORITHM_TYPES(MEANFREE_REDUCE, MEANFREE_SCAN, MEANFREE_SORT);
 
 }  // namespace meanfree

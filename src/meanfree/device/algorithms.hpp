@@ -40,10 +40,20 @@ struct Reducer {
 };
 
 /// The types above, for explicit instantiation.
-#define MEANFREE_ALGORITHM_TYPES(REDUCE, SCAN, SORT)                                                                  \
-  REDUCE(float)                                                                                                       \
-  REDUCE(double) REDUCE(std::int32_t) REDUCE(std::int64_t) REDUCE(std::uint32_t) REDUCE(std::uint64_t)                \
-      SCAN(std::int32_t) SCAN(std::int64_t) SCAN(std::uint32_t) SCAN(std::uint64_t) SORT(std::uint32_t, std::int32_t) \
-          SORT(std::uint32_t, std::int64_t) SORT(std::uint64_t, std::int32_t) SORT(std::uint64_t, std::int64_t)
+#define MEANFREE_ALGORITHM_TYPES(REDUCE, SCAN, SORT) \
+  REDUCE(float);                                     \
+  REDUCE(double);                                    \
+  REDUCE(std::int32_t);                              \
+  REDUCE(std::int64_t);                              \
+  REDUCE(std::uint32_t);                             \
+  REDUCE(std::uint64_t);                             \
+  SCAN(std::int32_t);                                \
+  SCAN(std::int64_t);                                \
+  SCAN(std::uint32_t);                               \
+  SCAN(std::uint64_t);                               \
+  SORT(std::uint32_t, std::int32_t);                 \
+  SORT(std::uint32_t, std::int64_t);                 \
+  SORT(std::uint64_t, std::int32_t);                 \
+  SORT(std::uint64_t, std::int64_t)
 
 }  // namespace meanfree

@@ -73,9 +73,9 @@ void sort_by_key(Cuda& device, Key* keys, T* values, Index count, int key_bits) 
   check(cudaMemcpyAsync(values, both_values.Current(), count * sizeof(T), cudaMemcpyDeviceToDevice), "sort");
 }
 
-#define MEANFREE_REDUCE(T) template T reduce(Cuda&, const T*, Index, Reduction);
-#define MEANFREE_SCAN(T) template T exclusive_scan(Cuda&, T*, Index);
-#define MEANFREE_SORT(Key, T) template void sort_by_key(Cuda&, Key*, T*, Index, int);
-MEANFREE_ALGORITHM_TYPES(MEANFREE_REDUCE, MEANFREE_SCAN, MEANFREE_SORT)
+#define MEANFREE_REDUCE(T) template T reduce(Cuda&, const T*, Index, Reduction)
+#define MEANFREE_SCAN(T) template T exclusive_scan(Cuda&, T*, Index)
+#define MEANFREE_SORT(Key, T) template void sort_by_key(Cuda&, Key*, T*, Index, int)
+MEANFREE_ALGORITHM_TYPES(MEANFREE_REDUCE, MEANFREE_SCAN, MEANFREE_SORT);
 
 }  // namespace meanfree::cuda
