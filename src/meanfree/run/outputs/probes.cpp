@@ -22,6 +22,24 @@ std::vector<CellBox> boxes_around(const Stencil& stencil) {
   return volume(all) <= 4 * std::ssize(each) ? std::vector{all} : each;
 }
 
+/// What to read for some points, in one call.
+struct Batch {
+  static constexpr std::size_t most_points = 256;
+
+  explicit Batch(std::span<const Stencil> stencils) {
+    for (Index count = 0; const Stencil& stencil : stencils) {
+      const std::vector<CellBox> own = boxes_around(stencil);
+      for (Index n = 0; const Stencil::Term& term : stencil.terms) {
+        places.push_back(count + (own.size() == 1 ? place_in(own[0], term.cell) : n++));
+      }
+      for (const CellBox& box : own) count += volume(boxes.emplace_back(box));
+    }
+  }
+
+  std::vector<CellBox> boxes;
+  std::vector<Index> places;  ///< Of each term's cell, among the cells of the boxes.
+};
+
 class Probes : public TableOutput {
  public:
   Probes(const GridFields& source, const Value& table, std::vector<Point> points)
@@ -30,6 +48,10 @@ class Probes : public TableOutput {
         points_(std::move(points)),
         stencils_(points_.size()) {
     cpu::parallel_for(std::ssize(points_), [&](Index i) { stencils_[i] = make_stencil(source.map, points_[i]); });
+    for (std::size_t first = 0; first < stencils_.size(); first += Batch::most_points) {
+      batches_.emplace_back(
+          std::span(stencils_).subspan(first, std::min(Batch::most_points, stencils_.size() - first)));
+    }
   }
 
  private:
@@ -40,26 +62,18 @@ class Probes : public TableOutput {
   }
 
   std::vector<double> rows(Index /*step*/) override {
-    constexpr std::size_t points_at_once = 256;
     std::vector<double> values;
-    for (std::size_t first = 0; first < points_.size(); first += points_at_once) {
-      const std::size_t end = std::min(first + points_at_once, points_.size());
-      std::vector<CellBox> boxes;
-      std::vector<Index> places;
-      for (Index count = 0; const Stencil& stencil : std::span(stencils_).subspan(first, end - first)) {
-        const std::vector<CellBox> own = boxes_around(stencil);
-        for (Index n = 0; const Stencil::Term& term : stencil.terms)
-          places.push_back(count + (own.size() == 1 ? place_in(own[0], term.cell) : n++));
-        for (const CellBox& box : own) count += volume(boxes.emplace_back(box));
-      }
+    for (std::size_t i = 0; const Batch& batch : batches_) {
       std::vector<std::vector<double>> in_boxes;
       for (const FieldChoice& choice : fields_) {
-        in_boxes.push_back(choice.is_material ? std::vector<double>() : choice.field.read_boxes(boxes));
+        in_boxes.push_back(choice.is_material ? std::vector<double>() : choice.field.read_boxes(batch.boxes));
       }
-      for (std::size_t i = first, term = 0; i < end; term += stencils_[i++].terms.size()) {
+      for (std::size_t term = 0, end = std::min(i + Batch::most_points, points_.size()); i < end; ++i) {
         values.insert(values.end(), points_[i].begin(), points_[i].begin() + dimensions_);
-        for (std::size_t f = 0; f < fields_.size(); ++f)
-          sample(fields_[f], stencils_[i], in_boxes[f], places.data() + term, values);
+        for (std::size_t f = 0; f < fields_.size(); ++f) {
+          sample(fields_[f], stencils_[i], in_boxes[f], batch.places.data() + term, values);
+        }
+        term += stencils_[i].terms.size();
       }
     }
     return values;
@@ -81,6 +95,7 @@ class Probes : public TableOutput {
   std::vector<FieldChoice> fields_;
   std::vector<Point> points_;
   std::vector<Stencil> stencils_;
+  std::vector<Batch> batches_;
 };
 
 Point read_point_inside(const Value& value, const Grid& grid) {
