@@ -1,10 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(meanfree VERSION 0.2.0 LANGUAGES C CXX)
+project(meanfree VERSION 0.3.0 LANGUAGES C CXX)
 
 set(MEANFREE_ARCH native CACHE STRING "The CPU to build for, as for -march")
 option(MEANFREE_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(MEANFREE_OPENCL "Build the OpenCL back end, if its headers and loader are found" ON)
-option(MEANFREE_TESTS "Build the tests and the benchmark of the device layer" OFF)
+option(MEANFREE_TESTS "Build the tests, the benchmark of the device layer and the library's examples" OFF)
 option(MEANFREE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,14 +19,20 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(warnings -Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${MEANFREE_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+# Users of the library do not need these two.
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 include(cmake/Devices.cmake)
 include(cmake/Kernels.cmake)
 add_subdirectory(src)
 add_subdirectory(app)
+include(cmake/Install.cmake)
 
 if(MEANFREE_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+  add_subdirectory(examples/library)
 endif()

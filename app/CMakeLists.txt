@@ -22,10 +22,11 @@ foreach(extension sse4.2 avx avx2 fma bmi2 avx512f avx512vl avx512bw avx512dq av
 endforeach()
 file(CONFIGURE OUTPUT cpu_extensions.inc CONTENT "@extensions@" @ONLY)
 add_library(meanfree_cpu_check OBJECT cpu_check.cpp)
+add_library(meanfree::cpu_check ALIAS meanfree_cpu_check)
+set_target_properties(meanfree_cpu_check PROPERTIES EXPORT_NAME cpu_check)
 target_include_directories(meanfree_cpu_check SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(meanfree main.cpp case_commands.cpp device_commands.cpp example_commands.cpp)
 target_include_directories(meanfree SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(meanfree PRIVATE meanfree_core meanfree_cpu_check CLI11::CLI11)
 set_target_properties(meanfree PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS meanfree)

@@ -24,10 +24,10 @@ void stop_on_signals() {
   for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 }
 
-Simulation load(const CaseArguments& arguments) {
+Simulation load(const CaseArguments& arguments, Circumstances circumstances, const std::optional<Path>& resume_in = {}) {
   if (arguments.threads > 0) cpu::set_threads(arguments.threads);
-  const WantedDevice wanted = arguments.device ? find_device(*arguments.device) : WantedDevice();
-  return {Case(arguments.file, arguments.overrides), {fluid::solver_kind()}, wanted};
+  if (arguments.device) circumstances.device = find_device(*arguments.device);
+  return {Case(arguments.file, arguments.overrides), {fluid::solver_kind()}, circumstances, resume_in};
 }
 
 void say(const std::string& text) {
@@ -41,14 +41,20 @@ void print(const std::vector<Fact>& facts) {
 
 }  // namespace
 
-int check_case(const CaseArguments& arguments) {
-  Simulation simulation = load(arguments);
-  print(simulation.facts());
-  print({{"run time", fmt::format("about {}, without outputs", format_duration(simulation.estimate_seconds()))}});
+int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_ranks) {
+  if (planned_ranks > 0 && ranks.count() > 1) throw InputError("--ranks plans a run in one process; start it without mpirun");
+  Simulation simulation = load(arguments, {.ranks = ranks, .planned_ranks = planned_ranks});
+  if (ranks.is_first()) print(simulation.facts());
+  const std::string duration = format_duration(simulation.estimate_seconds());
+  const bool is_alone = std::max(ranks.count(), planned_ranks) == 1;
+  if (ranks.is_first()) {
+    print({{"run time", fmt::format("about {}, without outputs{}", duration, is_alone ? "" : " or messages, if each rank is as fast as this one")}});
+  }
   return exit_finished;
 }
 
-int run_case(RunArguments arguments) {
+int run_case(const Ranks& ranks, RunArguments arguments) {
+  arguments.quiet = arguments.quiet || !ranks.is_first();
   if (arguments.dump_kernels) {
     arguments.device = arguments.device.value_or("opencl");
     if (find_device(*arguments.device).kind != DeviceKind::opencl) {
@@ -56,24 +62,24 @@ int run_case(RunArguments arguments) {
     }
   }
   Profile profile;
-  Simulation simulation = load(arguments);
   const std::string folder =
       arguments.folder.empty() ? Path(arguments.file).stem().string() + "-results" : arguments.folder;
+  Simulation simulation = load(arguments, {.ranks = ranks}, arguments.resume ? std::optional<Path>(folder) : std::nullopt);
   const auto on_start = [&] {
     stop_on_signals();
     if (!arguments.quiet) print(simulation.facts());
   };
   const Summary summary = simulation.run({.folder = folder,
-                                          .overwrite = arguments.overwrite,
+                                          .overwrite = arguments.overwrite || arguments.resume,
                                           .dump_kernels = arguments.dump_kernels,
                                           .profile = arguments.profile ? &profile : nullptr,
                                           .on_start = on_start,
                                           .progress = arguments.quiet ? nullptr : stdout,
                                           .stop = &stop_requested});
-  if (arguments.profile) say(profile.table());
+  if (arguments.profile && ranks.is_first()) say(profile.table());
   if (summary.status == "failed") throw RunError(summary.error);
   if (summary.status == "stopped") {
-    throw RunError(fmt::format("stopped by a signal at step {} (t = {:.6g} s); the results so far are in {}",
+    throw RunError(fmt::format("stopped by a signal at step {} (t = {:.6g} s); the results so far are in {}, and --resume goes on from there",
                                summary.steps, summary.time, folder));
   }
   if (!arguments.quiet) {

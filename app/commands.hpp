@@ -5,11 +5,9 @@
 #include <string>
 #include <vector>
 
-namespace meanfree {
+#include "meanfree/domain/launch.hpp"
 
-inline constexpr int exit_finished = 0;
-inline constexpr int exit_failed = 1;
-inline constexpr int exit_bad_input = 2;
+namespace meanfree {
 
 struct CaseArguments {
   std::string file;
@@ -21,13 +19,16 @@ struct CaseArguments {
 struct RunArguments : CaseArguments {
   std::string folder;
   bool overwrite = false;
+  bool resume = false;
   bool quiet = false;
   bool profile = false;
   bool dump_kernels = false;
 };
 
-int run_case(RunArguments arguments);
-int check_case(const CaseArguments& arguments);
+/// All ranks take part in these two.
+int run_case(const Ranks& ranks, RunArguments arguments);
+int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_ranks);
+
 int show_devices();
 int self_test(const std::optional<std::string>& device);
 int list_examples();

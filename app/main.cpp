@@ -15,11 +15,11 @@ void add_case_options(CLI::App& command, CaseArguments& arguments) {
       ->allow_extra_args(false);
   command.add_option("--device", arguments.device, "cpu, cuda, opencl or checked (default: the fastest for the case)")
       ->type_name("NAME");
-  command.add_option("--threads", arguments.threads, "CPU threads (default: one for each core)")
+  command.add_option("--threads", arguments.threads, "CPU threads for each rank (default: its share of the cores)")
       ->check(CLI::Range(1, 4096));
 }
 
-int run_command_line(int argc, char** argv) {
+int run_command_line(const Ranks& ranks, int argc, char** argv) {
   CLI::App app("Simulates fluid flow from a case file.", "meanfree");
   app.set_version_flag("--version", "meanfree " MEANFREE_VERSION);
   app.require_subcommand(0, 1);
@@ -28,13 +28,16 @@ int run_command_line(int argc, char** argv) {
   CLI::App* run = app.add_subcommand("run", "Run a case");
   add_case_options(*run, arguments);
   run->add_option("--out", arguments.folder, "The folder for the results (default: NAME-results)")->type_name("DIR");
-  run->add_flag("--overwrite", arguments.overwrite, "Replace the results of an earlier run");
+  CLI::Option* overwrite = run->add_flag("--overwrite", arguments.overwrite, "Replace the results of an earlier run");
+  run->add_flag("--resume", arguments.resume, "Go on from the folder's checkpoint, or start if it has none")->excludes(overwrite);
   run->add_flag("--quiet", arguments.quiet, "Print only errors");
   run->add_flag("--profile", arguments.profile, "Print the time of each kernel and output");
   run->add_flag("--dump-kernels", arguments.dump_kernels, "Write the generated OpenCL source to DIR/kernels.cl");
 
   CLI::App* check = app.add_subcommand("check", "Say what a run would do and need, without running it");
   add_case_options(*check, arguments);
+  int planned_ranks = 0;
+  check->add_option("--ranks", planned_ranks, "Plan a run on this many MPI ranks, however large the case")->check(CLI::Range(1, 1 << 17));
 
   std::string example;
   CLI::App* examples = app.add_subcommand("examples", "List the built-in cases, or copy one here");
@@ -48,11 +51,13 @@ int run_command_line(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    if (!ranks.is_first()) return exit_finished;
     if (error.get_exit_code() != 0 && app.get_subcommands().empty()) fmt::print(stderr, "{}", app.help());
     return app.exit(error) == 0 ? exit_finished : exit_bad_input;
   }
-  if (run->parsed()) return run_case(arguments);
-  if (check->parsed()) return check_case(arguments);
+  if (run->parsed()) return run_case(ranks, arguments);
+  if (check->parsed()) return check_case(ranks, arguments, planned_ranks);
+  if (!ranks.is_first()) return exit_finished;
   if (devices->parsed()) return show_devices();
   if (selftest->parsed()) return self_test(arguments.device);
   if (examples->parsed()) return example.empty() ? list_examples() : copy_example(example);
@@ -60,21 +65,8 @@ int run_command_line(int argc, char** argv) {
   return exit_bad_input;
 }
 
-int report(const char* message, int status) {
-  std::fprintf(stderr, "meanfree: %s\n", message);
-  return status;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
-  try {
-    return run_command_line(argc, argv);
-  } catch (const InputError& error) {
-    return report(error.what(), exit_bad_input);
-  } catch (const std::bad_alloc&) {
-    return report("out of memory; use fewer cells, or close other programs", exit_failed);
-  } catch (const std::exception& error) {
-    return report(error.what(), exit_failed);
-  }
+  return run_program("meanfree", [&](const Ranks& ranks) { return run_command_line(ranks, argc, argv); });
 }

@@ -35,12 +35,7 @@ if(has_cuda)
     string(REPLACE "." "" architectures "${capabilities}")
     set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "The GPUs to build for")
   endif()
-  enable_language(CUDA)
-  # CMake knows this from 3.25.2 on, which is just past Debian 12's.
-  if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  endif()
+  include(${CMAKE_CURRENT_LIST_DIR}/EnableCuda.cmake)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills>"
                       "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${MEANFREE_WERROR}>>:--Werror=all-warnings>")
 endif()

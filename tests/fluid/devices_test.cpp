@@ -74,7 +74,7 @@ TEST_P(FluidOn, GivesTheCpusResultInAnyCase) {
     const Words settings = any_case();
     RC_LOG() << fmt::format("{}\n", fmt::join(settings, "\n"));
     const Case given({}, {}, settings);
-    RC_PRE(refusal([&] { Problem(given.root(), device->info()); }) == "accepted");
+    RC_PRE(refusal([&] { Problem(given.root(), {device->info()}); }) == "accepted");
     const Agreement agreement = compare_with_cpu(settings, *device);
     RC_ASSERT(agreement.difference <= agreement.tolerance);
   });
@@ -124,9 +124,9 @@ TEST(GpuEngine, TakesTheMemoryThatItForetellsOrALittleLess) {
   const auto check = [](const Words& settings, double most_spare) {
     const Case given({}, {}, settings);
     Scales scales;
-    const Problem problem(given.root(), scales.info());
+    const Problem problem(given.root(), {scales.info()});
     const gpu::Tables tables(problem, gpu::Segments(problem));
-    const gpu::State<float> state(scales, problem, tables);
+    const gpu::State<float> state(scales, problem, tables, 0);
     EXPECT_GE(problem.memory_bytes(scales.info()), scales.bytes) << settings[0];
     EXPECT_LE(problem.memory_bytes(scales.info()), scales.bytes * (1 + most_spare)) << settings[0];
   };
@@ -149,7 +149,7 @@ TEST(GpuEngine, CoalescesItsLoadsAndStores) {
       {"domain={size=[128,6,6], cells=[128,6,6]}", "time.steps=2", "fluid={viscosity=1, density=1, lattice='D3Q19'}",
        "boundary={all='wall', y_max={kind='wall', velocity=[1, 0, 0]}}"});
   Checked device;
-  const Problem problem(settings.root(), device.info());
+  const Problem problem(settings.root(), {device.info()});
   const std::unique_ptr<Engine> engine = make_engine(problem, device);
   for (const Index step : {1, 2}) {
     std::map<std::pair<std::string, Index>, int> turns;

@@ -107,7 +107,7 @@ void check_against_plain_solver(int trials) {
     const Case settings({}, {}, any_case(L::dimensions, L::size));
     cpu::set_threads(any_int(1, 4));
     Cpu device;
-    const Problem problem(settings.root(), device.info());
+    const Problem problem(settings.root(), {device.info()});
     const std::unique_ptr<Engine> engine = make_engine(problem, device);
     PlainSolver<L> plain(problem);
     const int steps = any_int(1, round_steps);

@@ -1,35 +1,7 @@
 """Neither threads nor outputs change a run."""
 
 import pytest
-from support.program import fluid_case, inlet, output
-
-
-def busy_case(dimensions, side, precision):
-    rest = [0] * (dimensions - 2)
-    cells = [75, 131] if dimensions == 2 else [37, 29, 51]
-    return fluid_case(
-        [n / 30 for n in cells],
-        cells,
-        viscosity=0.02 if side == "slip" else 1e-4,
-        fluid={"precision": precision, "acceleration": ["0.1 * sin(3 * x + t)", "0.2 * y", *rest]},
-        time={"steps": 157},
-        boundary={"all": side, "x_min": inlet("(1 + 0.2 * sin(4 * y)) * min(4 * t, 1)", 0, *rest), "x_max": "outlet"},
-        body=[
-            {"name": "ball", "shape": "sphere", "center": [0.5, 0.1] + [0.8] * len(rest), "radius": 0.25},
-            {
-                "shape": "cylinder",
-                "center": [0.9, 0.6] + [0.8] * len(rest),
-                "radius": 0.3,
-                "axis": [1, 1, *rest],
-                "length": 1e-3,
-            },
-        ],
-        output=[
-            output("force", body="ball"),
-            output("totals"),
-            output("line", samples=999, fields=["vorticity"], to=[0.9] * dimensions, **{"from": [0] * dimensions}),
-        ],
-    )
+from support.cases import busy_case
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])

@@ -29,10 +29,11 @@ TEST(Schedule, PicksTheFirstStepAtOrAfterEachMultiple) {
     const Schedule schedule(given.root(), {300, step / 1000.0});
     Index due = 0;
     for (Index n = 1; n <= 300; ++n) {
-      if (n < 300 && n * step / interval == (n - 1) * step / interval) continue;
+      if (n * step / interval == (n - 1) * step / interval) continue;
       due = schedule.next_after(due);
       RC_ASSERT(due == n);
     }
+    RC_ASSERT(schedule.next_after(due) > 300);
   });
 }
 

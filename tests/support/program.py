@@ -13,6 +13,15 @@ BINARY = Path(os.environ.get("MEANFREE", ROOT / "build" / "meanfree")).resolve()
 DEVICE = os.environ.get("MEANFREE_TEST_DEVICE", "cpu")
 
 
+def launcher(ranks):
+    """What goes before a command to start it on that many ranks. None starts it as it is."""
+    if ranks is None:
+        return []
+    # Shared memory alone, with no search for networks, starts several times faster.
+    options = ["--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1", "--mca", "btl", "^tcp,openib,ofi"]
+    return ["mpirun", *options, "--mca", "odls_base_sigkill_timeout", "0", "-n", str(ranks)]
+
+
 def toml_value(value):
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {toml_value(entry)}" for key, entry in value.items()) + " }"
@@ -46,6 +55,9 @@ class Results:
     def table(self, name):
         return np.atleast_1d(np.genfromtxt(self.folder / f"{name}.csv", delimiter=",", names=True))
 
+    def tables(self):
+        return {path.name: path.read_text() for path in self.folder.glob("*.csv")}
+
     def last(self, name):
         """The rows of the last step."""
         rows = self.table(name)
@@ -69,21 +81,22 @@ class Program:
         path.write_bytes(case if isinstance(case, bytes) else case.encode())
         return path
 
-    def call(self, *arguments, **options):
-        command = [BINARY, *map(str, arguments)]
+    def call(self, *arguments, ranks=None, **options):
+        command = [*launcher(ranks), BINARY, *map(str, arguments)]
         return subprocess.run(
             command, cwd=self.folder, capture_output=True, text=True, timeout=900, check=False, **options
         )
 
-    def attempt(self, case, *overrides, threads=None, device=DEVICE):
-        out = self.folder / f"out{next(self.numbers)}"
+    def attempt(self, case, *overrides, threads=None, device=DEVICE, ranks=None, resume=None):
+        """`resume` is the folder of an earlier run."""
+        out = resume or self.folder / f"out{next(self.numbers)}"
         options = [word for override in overrides for word in ("--set", override)]
         options += ["--threads", threads] if threads else []
-        options += ["--device", device]
-        return self.call("run", self.write(case), "--out", out, *options), out
+        options += ["--device", device] + (["--resume"] if resume else [])
+        return self.call("run", self.write(case), "--out", out, *options, ranks=ranks), out
 
-    def run(self, case, *overrides, threads=None, device=DEVICE):
-        process, out = self.attempt(case, *overrides, threads=threads, device=device)
+    def run(self, case, *overrides, **options):
+        process, out = self.attempt(case, *overrides, **options)
         assert process.returncode == 0, process.stderr
         return Results(out)
 

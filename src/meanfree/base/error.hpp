@@ -1,5 +1,6 @@
 #pragma once
 
+#include <new>
 #include <stdexcept>
 
 namespace meanfree {
@@ -15,5 +16,11 @@ class RunError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// What to tell the user of any error.
+inline const char* message_of(const std::exception& error) {
+  const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  return is_memory ? "out of memory; use fewer cells or particles, or close other programs" : error.what();
+}
 
 }  // namespace meanfree

@@ -11,36 +11,83 @@ namespace meanfree {
 /// Counts and positions of cells, which can pass 2^31.
 using Index = std::int64_t;
 
-/// Three components. Two-dimensional work leaves the third at zero.
+/// The number in a scalar, a vector or a tensor.
 template <class T>
-struct Vec : std::array<T, 3> {
-  constexpr Vec() : std::array<T, 3>{} {}
-  constexpr Vec(T x, T y, T z) : std::array<T, 3>{x, y, z} {}
-  template <class U>
-  constexpr explicit Vec(const Vec<U>& v) : Vec(static_cast<T>(v[0]), static_cast<T>(v[1]), static_cast<T>(v[2])) {}
+struct NumberIn {
+  using Type = T;
+};
 
-  static constexpr Vec all(T value) { return {value, value, value}; }
+template <class T>
+  requires requires { typename T::value_type; }
+struct NumberIn<T> : NumberIn<typename T::value_type> {};
+
+template <class T>
+using NumberOf = typename NumberIn<T>::Type;
+
+/// A vector, or with vectors as its components a tensor. Two-dimensional work with three leaves the third at zero.
+template <class T, int N = 3>
+struct Vec : std::array<T, N> {
+  constexpr Vec() : std::array<T, N>{} {}
+  constexpr Vec(T x, T y) requires(N == 2) : std::array<T, N>{x, y} {}
+  constexpr Vec(T x, T y, T z) requires(N == 3) : std::array<T, N>{x, y, z} {}
+
+  template <class U>
+  constexpr explicit Vec(const Vec<U, N>& v) : Vec(from([&](int a) { return static_cast<T>(v[a]); })) {}
+
+  /// With the components `component(a)`.
+  template <class Component>
+  static constexpr Vec from(const Component& component) {
+    Vec v;
+    for (int a = 0; a < N; ++a) v[a] = component(a);
+    return v;
+  }
+
+  static constexpr Vec all(T value) {
+    return from([&](int) { return value; });
+  }
+
   static constexpr Vec along(int axis, T length = 1) {
     Vec v;
     v[axis] = length;
     return v;
   }
 
-  friend constexpr Vec operator+(const Vec& a, const Vec& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
-  friend constexpr Vec operator-(const Vec& a, const Vec& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
-  friend constexpr Vec operator-(const Vec& a) { return {-a[0], -a[1], -a[2]}; }
-  friend constexpr Vec operator*(T s, const Vec& a) { return {s * a[0], s * a[1], s * a[2]}; }
-  friend constexpr Vec operator/(const Vec& a, T s) { return {a[0] / s, a[1] / s, a[2] / s}; }
-  constexpr Vec& operator+=(const Vec& b) { return *this = *this + b; }
+  constexpr Vec& operator+=(const Vec& b) {
+    for (int a = 0; a < N; ++a) (*this)[a] += b[a];
+    return *this;
+  }
+
+  constexpr Vec& operator-=(const Vec& b) {
+    for (int a = 0; a < N; ++a) (*this)[a] -= b[a];
+    return *this;
+  }
+
+  constexpr Vec& operator*=(NumberOf<T> s) {
+    for (int a = 0; a < N; ++a) (*this)[a] *= s;
+    return *this;
+  }
+
+  constexpr Vec& operator/=(NumberOf<T> s) {
+    for (int a = 0; a < N; ++a) (*this)[a] /= s;
+    return *this;
+  }
+
+  friend constexpr Vec operator+(Vec a, const Vec& b) { return a += b; }
+  friend constexpr Vec operator-(Vec a, const Vec& b) { return a -= b; }
+  friend constexpr Vec operator-(Vec a) { return a *= -1; }
+  friend constexpr Vec operator*(NumberOf<T> s, Vec a) { return a *= s; }
+  friend constexpr Vec operator*(Vec a, NumberOf<T> s) { return a *= s; }
+  friend constexpr Vec operator/(Vec a, NumberOf<T> s) { return a /= s; }
+
+  friend constexpr T dot(const Vec& a, const Vec& b) {
+    T sum = a[0] * b[0];
+    for (int i = 1; i < N; ++i) sum += a[i] * b[i];
+    return sum;
+  }
 };
 
 using Point = Vec<double>;
 using Cell = Vec<Index>;
-
-template <class T>
-constexpr T dot(const Vec<T>& a, const Vec<T>& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
 
 template <class T>
 constexpr Vec<T> cross(const Vec<T>& a, const Vec<T>& b) {
@@ -80,6 +127,11 @@ struct Box {
       upper[a] = std::max(upper[a], p[a]);
     }
   }
+  Box joined(const Box& other) const {
+    return {Point::from([&](int a) { return std::min(lower[a], other.lower[a]); }),
+            Point::from([&](int a) { return std::max(upper[a], other.upper[a]); })};
+  }
+
   Point center() const { return 0.5 * (lower + upper); }
   Point size() const { return upper - lower; }
   Box grown(double margin) const { return {lower - Point::all(margin), upper + Point::all(margin)}; }

@@ -40,17 +40,23 @@ DeviceInfo find_device(const std::string& name) {
     if (kind == kinds.end()) throw InputError(fmt::format("there is no such device; use {}", alternatives(kinds)));
     const std::vector<DeviceInfo> devices = find_devices(static_cast<DeviceKind>(kind - kinds.begin()));
 
-    const std::string_view digits = colon < name.size() ? std::string_view(name).substr(colon + 1) : "0";
+    const cpu::MachineShare& share = cpu::machine_share();
+    const std::string digits =
+        colon < name.size() ? name.substr(colon + 1) : std::to_string(share.number % std::max<std::size_t>(devices.size(), 1));
     std::size_t number = devices.size();
-    if (std::from_chars(digits.begin(), digits.end(), number).ptr != digits.end() || number >= devices.size()) {
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ptr != digits.data() + digits.size() || number >= devices.size()) {
       Words names;
       for (const DeviceInfo& device : devices) names.push_back(device.name());
       throw InputError(fmt::format("there is no such device; use {}", alternatives(names)));
     }
+    DeviceInfo found = devices[number];
     if constexpr (Cuda::is_built) {
-      if (devices[number].kind == DeviceKind::cuda) return cuda::inspect(devices[number]);
+      if (found.kind == DeviceKind::cuda) found = cuda::inspect(found);
     }
-    return devices[number];
+    if (found.kind == DeviceKind::cuda || found.kind == DeviceKind::opencl) {
+      found.memory /= static_cast<double>(divide_up(share.count, std::ssize(devices)));
+    }
+    return found;
   } catch (const std::runtime_error& error) {
     throw InputError(fmt::format("device {}: {}", name, error.what()));
   }

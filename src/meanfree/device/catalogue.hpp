@@ -16,7 +16,7 @@ struct DeviceList {
 DeviceList list_devices(DeviceKind kind);
 
 /// For a name such as "cuda" or "opencl:1", with the memory that is free now. Throws an InputError that says why, if
-/// it cannot be used.
+/// it cannot be used. Without a number, the ranks on a machine take its GPUs in turn.
 DeviceInfo find_device(const std::string& name);
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info);

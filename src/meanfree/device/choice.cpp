@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "meanfree/device/catalogue.hpp"
+#include "meanfree/device/cpu/machine.hpp"
 
 namespace meanfree {
 namespace {
@@ -25,6 +26,8 @@ std::vector<DeviceInfo> graphics_cards(DeviceKind kind) {
   if (has_gpu_node())
     std::ranges::copy_if(list_devices(kind).devices, std::back_inserter(cards), &DeviceInfo::has_own_memory);
   std::ranges::stable_sort(cards, std::greater{}, &DeviceInfo::memory);
+  // Each rank on the machine starts with another.
+  if (!cards.empty()) std::ranges::rotate(cards, cards.begin() + cpu::machine_share().number % std::ssize(cards));
   return cards;
 }
 
@@ -66,6 +69,11 @@ DeviceChoice choose_device(const WantedDevice& wanted, const Demand& demand) {
     throw InputError(refusal.empty() ? objection : objection + ". And " + refusal);
   }
   return choice;
+}
+
+DeviceInfo default_device_for_kernels() {
+  const auto objection = [](const DeviceInfo& device) { return device.kind == DeviceKind::opencl ? "it is no CUDA GPU" : ""; };
+  return choose_device({}, {1, 1e9, objection}).device;
 }
 
 DeviceInfo roomiest_device(const WantedDevice& wanted, double bytes) {

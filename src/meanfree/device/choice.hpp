@@ -27,6 +27,9 @@ struct Demand {
 /// The wanted device, or else the fastest that can run the case. Throws an InputError with the objection, if none can.
 DeviceChoice choose_device(const WantedDevice& wanted, const Demand& demand);
 
+/// For work of unknown size, with kernels of its own: a CUDA GPU if one can be used, and else the CPU.
+DeviceInfo default_device_for_kernels();
+
 /// The device with the most memory among those that may be chosen. If `bytes` fit the CPU, it looks no further.
 DeviceInfo roomiest_device(const WantedDevice& wanted, double bytes);
 

@@ -22,10 +22,17 @@ MEANFREE_INLINE auto shared(OwnBlock& block, const char* name, Index count) {
   return block.template shared<T>(name, count);
 }
 
+/// nvcc wraps a lambda in a type that is not. The host's compiler sees the same source.
+template <class Kernel>
+constexpr void require_copyable() {
+#ifndef __CUDACC__
+  static_assert(std::is_trivially_copyable_v<Kernel>, "A kernel is copied to the device, so it holds views and numbers");
+#endif
+}
+
 template <bool IsChosen, class On, int N, class Kernel>
 void launch_range(On& on, std::string_view label, const WorkDivision<N>& work, const Kernel& kernel) {
-  static_assert(std::is_trivially_copyable_v<Kernel>,
-                "A kernel is copied to the device, so it holds views and numbers");
+  require_copyable<Kernel>();
   check_launch(label, work);
   if (work.range.count() > 0) on.labelled(label, [&] { on.template run<IsChosen>(label, work, kernel); });
 }
@@ -49,8 +56,7 @@ void launch(On& on, std::string_view label, const WorkDivision<N>& work, const K
 /// Calls `kernel(block)` for each block.
 template <class On, class Kernel>
 void launch(On& on, std::string_view label, const Blocks& blocks, const Kernel& kernel) {
-  static_assert(std::is_trivially_copyable_v<Kernel>,
-                "A kernel is copied to the device, so it holds views and numbers");
+  require_copyable<Kernel>();
   check_launch(label, blocks);
   if (blocks.count > 0) on.labelled(label, [&] { on.run(label, blocks, kernel); });
 }

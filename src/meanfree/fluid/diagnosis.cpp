@@ -9,6 +9,11 @@ struct Damage {
   Box not_finite;
   Point fastest_at;
   double fastest = 0;
+
+  friend Damage operator+(const Damage& a, const Damage& b) {
+    const Damage& faster = std::tie(a.fastest, a.fastest_at) > std::tie(b.fastest, b.fastest_at) ? a : b;
+    return {a.not_finite.joined(b.not_finite), faster.fastest_at, faster.fastest};
+  }
 };
 
 Damage find_damage(const Problem& problem, Engine& engine) {
@@ -17,25 +22,25 @@ Damage find_damage(const Problem& problem, Engine& engine) {
   const Index at_once = divide_up(1 << 18, length);
   std::vector<CellState> states;
   Damage damage;
-  for (Index first = 0; first < grid.rows(); first += at_once) {
-    const Index rows = std::min(at_once, grid.rows() - first);
+  const std::vector<Index> own = problem.partition().own_rows();
+  for (Index first = 0; first < std::ssize(own); first += at_once) {
+    const Index rows = std::min(at_once, std::ssize(own) - first);
     states.assign(rows * length, {});
     std::vector<RowRequest> requests;
-    for (Index row = 0; row < rows; ++row) requests.push_back({first + row, {0, length}, &states[row * length]});
+    for (Index row = 0; row < rows; ++row) requests.push_back({own[first + row], {0, length}, &states[row * length]});
     engine.read(requests);
     for (Index i = 0; i < std::ssize(states); ++i) {
       const double speed = norm(states[i].velocity);
-      const auto position = [&] { return grid.center(grid.cell_at(first * length + i)); };
+      const auto position = [&] { return grid.center(grid.cell_at(i % length, own[first + i / length])); };
       // Far above the speed of sound, numbers no longer tell of a flow.
       if (!(speed < 3) || !std::isfinite(states[i].excess)) {
         damage.not_finite.include(position());
-      } else if (speed > damage.fastest) {
-        damage.fastest = speed;
-        damage.fastest_at = position();
+      } else if (speed >= damage.fastest) {
+        damage = damage + Damage{{}, position(), speed};
       }
     }
   }
-  return damage;
+  return problem.ranks().sum(damage);
 }
 
 std::string stability_advice(const Problem& problem) {

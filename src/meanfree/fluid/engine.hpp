@@ -5,60 +5,20 @@
 
 #include "meanfree/base/half.hpp"
 #include "meanfree/device/device.hpp"
+#include "meanfree/fluid/mass_balance.hpp"
 #include "meanfree/fluid/physics/observables.hpp"
 #include "meanfree/fluid/problem.hpp"
+#include "meanfree/fluid/readings.hpp"
+#include "meanfree/io/checkpoint_parts.hpp"
 
 namespace meanfree::fluid {
 
-/// The momentum that a body takes from the fluid in a step, and its moment about cell (0, 0, 0). Lattice units.
-struct Load {
-  Point force;
-  Point moment;
-};
-
-/// Sums over fluid cells, in lattice units at a reference density of 1.
-struct Survey {
-  double excess = 0;
-  Point velocity;
-  double speed_squared = 0;
-  double largest_speed_squared = 0;
-
-  template <class Real>
-  static Survey of(const SurveySums<Real>& sums) {
-    return {sums[0], {sums[1], sums[2], sums[3]}, sums[4], sums[5]};
-  }
-
-  void include(const Survey& other) {
-    *this = {excess + other.excess, velocity + other.velocity, speed_squared + other.speed_squared,
-             std::max(largest_speed_squared, other.largest_speed_squared)};
-  }
-
-  bool is_finite() const { return std::isfinite(excess + speed_squared); }
-  bool is_sound() const { return is_finite() && std::sqrt(largest_speed_squared) <= mach_limit * sound_speed; }
-};
-
-/// The state of one cell, in lattice units.
-struct CellState {
-  double excess;
-  Point velocity;
-
-  /// NaN stands for a solid, so fluid that is not a number becomes infinity.
-  template <class Real>
-  static CellState of(const Observed<Real>& state) {
-    if (std::isnan(state[0])) return {Box::infinity, Point::all(Box::infinity)};
-    return {state[0], {state[1], state[2], state[3]}};
-  }
-};
-
-/// Cells of a row, and where their states are wanted.
-struct RowRequest {
-  Index row;
-  Range x;
-  CellState* states;
-};
-
-/// Holds a fluid's state on a device, and advances it. What it computes depends on the problem and the step alone:
-/// neither the threads nor the way in which steps are grouped changes a bit.
+/// Holds a rank's share of a fluid on a device, and advances it. What it computes depends on the problem and the step
+/// alone: neither ranks nor threads nor the way in which steps are grouped changes a bit. All but `step` and `read` is
+/// collective.
+///
+/// This class is what all devices share. A rank also advances its halo, of which each step spoils the outermost layer
+/// that was still right. So a halo k cells deep is fetched once in k steps.
 class Engine {
  public:
   /// The loads on each body, by step.
@@ -66,23 +26,73 @@ class Engine {
 
   virtual ~Engine() = default;
 
-  virtual Index step() const = 0;
+  Index step() const { return step_; }
 
   /// Advances within a round, or to its end. Fills the entries that `loads` has for those steps. If `then_survey`,
   /// the survey is made on the way, at less cost.
-  virtual void advance_to(Index step, Loads& loads, bool then_survey) = 0;
+  void advance_to(Index step, Loads& loads, bool then_survey);
 
-  /// The loads at step 0, from plain bounce-back of the initial state.
-  virtual std::vector<Load> initial_loads() const = 0;
+  /// The loads from plain bounce-back of the present state, which has just been started or restored.
+  std::vector<Load> plain_loads() { return total(own_plain_loads()); }
 
   /// Over the whole domain.
-  virtual Survey survey() = 0;
+  Survey survey();
+
+  /// The same on any device that holds the same bits.
+  std::uint64_t hash() { return problem_.ranks().sum(own_hash()); }
+
+  /// Lets `read` take cells up to this far into the halo.
+  void reach(Index depth);
 
   /// Leaves the entries of solid cells as they are. A call can be slow to start, so ask for much at once.
   virtual void read(std::span<const RowRequest> requests) = 0;
 
-  /// The same on any device that holds the same bits.
-  virtual std::uint64_t hash() = 0;
+  void save(CheckpointWriter& writer);
+  void restore(const CheckpointReader& reader, Index step);
+
+ protected:
+  Engine(const Problem& problem, Index piece_bytes);
+
+  /// Takes the steps after `step()`, and adds the own cells' loads to the entries for them. Rows deeper in the halo than
+  /// `sound_depth`, less 1 for each step, need not be advanced.
+  using OwnLoads = std::map<Index, std::vector<LoadSum>>;
+  virtual void advance(Range steps, Index sound_depth, OwnLoads& loads, bool then_survey) = 0;
+
+  virtual std::vector<LoadSum> own_plain_loads() = 0;
+  virtual SurveySum own_survey() = 0;
+  virtual std::uint64_t own_hash() = 0;
+
+  /// What the last collision left in the fluid cells of some rows, whatever the step's parity: for each stretch of fluid
+  /// and each velocity, the stretch's values as they are stored.
+  virtual void read_populations(std::span<const Index> rows, std::byte* to) = 0;
+  virtual void write_populations(std::span<const Index> rows, const std::byte* from) = 0;
+
+  /// Of all rows, in the order of `FaceLinks::for_each_state`: a number for each link of a push, and for an outlet cell
+  /// its mean and then its populations beyond, from q = 1 on. Writing them must follow `write_populations`.
+  virtual std::vector<double> read_face_states() = 0;
+  virtual void write_face_states(std::span<const double> states) = 0;
+
+  /// What the outlets share. Before it saves, an engine hands all gains to the balance. It restores after the balance has.
+  virtual void save_controls(CheckpointWriter& writer) = 0;
+  virtual void restore_controls(const CheckpointReader& reader) = 0;
+
+  const Problem& problem_;
+  MassBalance balance_;
+
+ private:
+  std::vector<Load> total(std::vector<LoadSum> own) const;
+  Range face_states_of(Index row) const { return face_starts_.empty() ? Range{} : Range{face_starts_[row], face_starts_[row + 1]}; }
+  RowExchange::Packer face_packer(std::vector<double>& states, bool packs) const;
+  RowRecords face_records() const;
+  void fetch_halo();
+
+  Index step_ = 0;
+  Index sound_depth_;
+  std::vector<Index> face_starts_;
+  RowExchange population_exchange_;
+  RowExchange face_exchange_;
+  Survey survey_;
+  Index surveyed_step_ = -1;
 };
 
 /// Each starts at step 0. The device is the one that the problem has chosen, and both must outlive the engine.

@@ -8,16 +8,20 @@ namespace meanfree::fluid {
 
 template <class Real>
 FaceControl<Real>::FaceControl(const Problem& problem)
-    : links_(problem.faces), is_shared_(links_.outlets.size() > 1 && problem.settings.count(FaceKind::inlet) > 0) {
+    : links_(problem.faces), ranks_(problem.ranks()), is_shared_(links_.outlets.size() > 1 && problem.settings.count(FaceKind::inlet) > 0) {
+  Index own_pushes = 0;
+  for (const FaceFormula& formula : links_.push_formulas) own_pushes += std::ranges::count(formula.is_own, 1);
+  push_scale_ = fixed_point_scale(static_cast<double>(ranks_.sum(own_pushes)));
   // A population meets the face half-way through a step.
-  for (const FaceFormula& formula : links_.push_formulas) pushes_.emplace_back(formula, problem.model.clock, 0.5);
+  for (const FaceFormula& formula : links_.push_formulas) pushes_.emplace_back(formula, problem.model.clock, 0.5, push_scale_);
 
   const Grid& grid = problem.map.grid();
   const bool may_supply = problem.model.forecast.is_pressure_driven || links_.outlets.size() == 1;
   for (const FaceLinks::Outlet& outlet : links_.outlets) {
+    outlet_cells_ += static_cast<double>(outlet.total_cells);
     // The first is the shortest mean that does not ring with a wave of four domain lengths.
     const double long_time = 3.6 * static_cast<double>(grid.cells[axis_of(outlet.face)]) / sound_speed;
-    const double width = std::pow(static_cast<double>(outlet.cells.size()), 1.0 / (grid.dimensions - 1));
+    const double width = std::pow(static_cast<double>(outlet.total_cells), 1.0 / (grid.dimensions - 1));
     const double crossing = std::min(width / sound_speed, long_time / 4);
     const double short_time = is_shared_ ? std::max(crossing / 10, 4.0) : std::max(crossing, 4.0 * round_steps);
     joint_memory_ = std::min(joint_memory_, round_steps / std::max<double>(long_time - short_time, round_steps));
@@ -41,25 +45,51 @@ void FaceControl<Real>::prepare(Range steps) {
 
   first_step_ = steps.begin;
   commanded_.assign(steps.size(), 0);
-  for (Index step = steps.begin; !is_shared_ && !rules_.empty() && step < steps.end; ++step) {
-    double inflow = 0;
-    for (const FaceValues<Real>& values : pushes_) inflow += values.sum(step);
-    commanded_[step - steps.begin] = static_cast<Real>(inflow / static_cast<double>(links_.outlet_cells.size()));
+  if (is_shared_ || rules_.empty()) return;
+  std::vector<std::uint64_t> inflows(steps.size());
+  for (Index n = 0; n < steps.size(); ++n) {
+    for (const FaceValues<Real>& values : pushes_) inflows[n] += values.sum(steps.begin + n);
+  }
+  ranks_.sum_each(inflows);
+  for (Index n = 0; n < steps.size(); ++n) {
+    commanded_[n] = static_cast<Real>(static_cast<double>(static_cast<Index>(inflows[n])) / push_scale_ / outlet_cells_);
   }
 }
 
 template <class Real>
 void FaceControl<Real>::average_outflow(Index step, std::span<const Real> cell_means) {
+  if (rules_.empty()) return;
+  std::vector<ExactSum> sums(rules_.size());
+  for (std::size_t number = 0; const FaceLinks::Outlet& outlet : links_.outlets) {
+    for (Index i = 0; i < outlet.cells.size(); ++i) {
+      if (outlet.excess.is_own[i] != 0) sums[number] += cell_means[outlet.cells.begin + i];
+    }
+    ++number;
+  }
+  ranks_.sum_each(sums);
   double outflow = 0;
   for (std::size_t outlet = 0; outlet < rules_.size(); ++outlet) {
-    const Range cells = links_.outlets[outlet].cells;
-    const double sum = std::accumulate(cell_means.begin() + cells.begin, cell_means.begin() + cells.end, 0.0);
-    rules_[outlet].face_mean = static_cast<Real>(sum / static_cast<double>(cells.size()));
-    outflow += sum / static_cast<double>(cell_means.size());
+    rules_[outlet].face_mean = static_cast<Real>(sums[outlet].value() / static_cast<double>(links_.outlets[outlet].total_cells));
+    outflow += sums[outlet].value() / outlet_cells_;
   }
   if (is_shared_) return;
   if (step == 0) joint_mean_ = outflow;
   joint_wave_ = static_cast<Real>(outgoing_wave(outflow, joint_mean_, joint_memory_));
+}
+
+template <class Real>
+void FaceControl<Real>::save(CheckpointWriter& writer) const {
+  std::vector<double> means = {joint_mean_, joint_wave_};
+  for (const OutletRule<Real>& rule : rules_) means.push_back(rule.face_mean);
+  writer.put("fluid.outlets", means);
+}
+
+template <class Real>
+void FaceControl<Real>::restore(const CheckpointReader& reader) {
+  const std::vector<double> means = reader.get<double>("fluid.outlets", 2 + std::ssize(rules_));
+  joint_mean_ = means[0];
+  joint_wave_ = static_cast<Real>(means[1]);
+  for (std::size_t outlet = 0; outlet < rules_.size(); ++outlet) rules_[outlet].face_mean = static_cast<Real>(means[2 + outlet]);
 }
 
 template class FaceControl<float>;

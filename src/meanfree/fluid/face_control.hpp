@@ -16,7 +16,7 @@ namespace meanfree::fluid {
 template <class Real>
 class FaceControl {
  public:
-  /// It starts prepared for step 0.
+  /// It starts prepared for step 0. This and the next four are collective.
   explicit FaceControl(const Problem& problem);
 
   /// Before a pass over these steps.
@@ -24,6 +24,9 @@ class FaceControl {
 
   /// At step 0 and at the end of each round, with the mean of each outlet cell.
   void average_outflow(Index step, std::span<const Real> cell_means);
+
+  void save(CheckpointWriter& writer) const;
+  void restore(const CheckpointReader& reader);
 
   /// By push formula, and by outlet.
   const std::vector<FaceValues<Real>>& pushes() const { return pushes_; }
@@ -34,7 +37,10 @@ class FaceControl {
 
  private:
   const FaceLinks& links_;
+  Ranks ranks_;
   bool is_shared_;
+  double push_scale_ = 0;
+  double outlet_cells_ = 0;
   std::vector<FaceValues<Real>> pushes_;
   std::vector<FaceValues<Real>> excesses_;
   std::vector<OutletRule<Real>> rules_;

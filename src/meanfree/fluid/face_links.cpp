@@ -17,12 +17,19 @@ struct Finder {
   /// Calls `visit(cell, run, x)` for the fluid cells at a face, in the order of their runs.
   template <class Visit>
   void for_each_fluid_cell(int face, const Visit& visit) const {
-    for_each_cell(grid.layer_at(face), [&](const Cell& cell) {
-      if (map.material(cell) != 0) return;
-      const Index run = layout.run_at(grid.row_of(cell), cell[0]);
-      visit(cell, run, static_cast<std::int32_t>(cell[0] - layout.run(run).x));
-    });
+    const CellBox layer = grid.layer_at(face);
+    for (Index row = 0; row < grid.rows(); ++row) {
+      Cell cell = grid.cell_at(layer[0].begin, row);
+      if (!contains(layer, cell) || !layout.has_runs(row)) continue;
+      for (; cell[0] < layer[0].end; ++cell[0]) {
+        if (map.material(cell) != 0) continue;
+        const Index run = layout.run_at(row, cell[0]);
+        visit(cell, run, static_cast<std::int32_t>(cell[0] - layout.run(run).x));
+      }
+    }
   }
+
+  bool owns(const Cell& cell) const { return contains(map.partition().own_cells(), cell); }
 
   /// A sliding face pushes mass in along one link of a cell and out along another. If a body stops one of them,
   /// its part goes to the population at rest instead: those are the pushes that are `stopped`.
@@ -47,6 +54,7 @@ struct Finder {
           !formula.points.empty() && pushes.back().run == run && pushes.back().x + pushes.back().count == x;
       if (!continues) pushes.push_back({run, x, 0, stopped ? 0 : q, number, std::ssize(formula.points)});
       ++pushes.back().count;
+      formula.is_own.push_back(owns(cell) ? 1 : 0);
       formula.points.push_back(crossing_point(cell, stopped ? velocity_along(outward_of(face)) : q));
     });
     if (!formula.points.empty()) formulas.push_back(std::move(formula));
@@ -66,12 +74,20 @@ struct Finder {
                                std::vector<FaceLinks::OutletLink>& links) const {
     const Cell outward = outward_of(face);
     FaceFormula excess{{{settings.faces[face].pressure.formula, 1 / model.pressure_unit}}, model.excess_for(0)};
-    const CellBox layer = grid.layer_at(face);
+    Cell sizes = grid.held();
+    sizes[axis_of(face)] = 1;
+    const auto place = [&](const Cell& cell) {
+      Cell on_face = grid.local(cell);
+      on_face[axis_of(face)] = 0;
+      return place_in(box_up_to(sizes), on_face);
+    };
     const Index first = std::ssize(cells);
-    std::vector<Index> numbers(volume(layer));
+    // What comes from past the live rows does not matter.
+    std::vector<Index> numbers(volume(box_up_to(sizes)), first);
     for_each_fluid_cell(face, [&](const Cell& cell, Index run, std::int32_t x) {
-      numbers[place_in(layer, cell)] = std::ssize(cells);
+      numbers[place(cell)] = std::ssize(cells);
       cells.push_back({run, x, outlet, std::ssize(cells)});
+      excess.is_own.push_back(owns(cell) ? 1 : 0);
       excess.points.push_back(crossing_point(cell, velocity_along(outward)));
     });
 
@@ -83,10 +99,11 @@ struct Finder {
         Landing source = streaming.land(cell, sideways);
         if (source.face >= 0 || find_wall(map, streaming, cell, sideways)) source = {cell, sideways};
         links.push_back(
-            {run, x, q, velocity_along(-(link_offset(source.q) + outward)), numbers[place_in(layer, source.cell)]});
+            {run, x, q, velocity_along(-(link_offset(source.q) + outward)), numbers[place(source.cell)]});
       }
     });
-    return {face, {first, std::ssize(cells)}, std::move(excess)};
+    const Index total = map.partition().ranks().sum<Index>(std::ranges::count(excess.is_own, 1));
+    return {face, {first, std::ssize(cells)}, total, std::move(excess)};
   }
 };
 
@@ -111,11 +128,25 @@ FaceLinks::FaceLinks(const Settings& settings, const Model& model, const Materia
     }
     if (settings.faces[face].kind != FaceKind::outlet) continue;
     Outlet outlet = finder.add_outlet(face, static_cast<std::int32_t>(outlets.size()), all_cells, all_links);
-    if (!outlet.excess.points.empty()) outlets.push_back(std::move(outlet));
+    if (outlet.total_cells > 0) outlets.push_back(std::move(outlet));
   }
   pushes = by_run(layout, std::move(all_pushes));
   outlet_cells = by_run(layout, std::move(all_cells));
   outlet_links = by_run(layout, std::move(all_links));
+}
+
+void FaceLinks::for_each_state(Range runs, const std::function<void(const Push&)>& at_push,
+                               const std::function<void(Index number)>& at_outlet_cell) const {
+  std::vector<Push> crossing;
+  std::vector<Index> numbers;
+  for (Index run = runs.begin; run < runs.end; ++run) {
+    std::ranges::copy_if(pushes[run], std::back_inserter(crossing), [&](const Push& push) { return push_formulas[push.formula].crosses_face; });
+    for (const OutletCell& cell : outlet_cells[run]) numbers.push_back(cell.number);
+  }
+  std::ranges::sort(crossing, {}, [](const Push& push) { return std::pair(push.formula, push.first); });
+  std::ranges::sort(numbers);
+  std::ranges::for_each(crossing, at_push);
+  std::ranges::for_each(numbers, at_outlet_cell);
 }
 
 }  // namespace meanfree::fluid

@@ -43,11 +43,17 @@ struct FaceLinks {
   struct Outlet {
     int face;
     Range cells;
+    Index total_cells;   ///< On all ranks together.
     FaceFormula excess;  ///< The excess density to hold, at each cell.
   };
 
   FaceLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Drainage& drainage,
             const Layout& layout);
+
+  /// Visits what keeps a state in the runs of one row: the pushes that fluid passes, by face, velocity and x, and then
+  /// the outlet cells, by face and x. That order is part of a checkpoint's format.
+  void for_each_state(Range runs, const std::function<void(const Push&)>& at_push,
+                      const std::function<void(Index number)>& at_outlet_cell) const;
 
   std::vector<PushFormula> push_formulas;
   RowLists<Push> pushes;

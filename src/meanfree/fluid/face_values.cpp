@@ -5,13 +5,16 @@
 namespace meanfree::fluid {
 
 template <class Real>
-FaceValues<Real>::FaceValues(const FaceFormula& formula, const Clock& clock, double delay)
+FaceValues<Real>::FaceValues(const FaceFormula& formula, const Clock& clock, double delay, double sum_scale)
     : constant_(formula.constant),
       clock_(clock),
       delay_(delay),
+ sum_scale_(sum_scale),
+ is_own_(formula.is_own),
       count_(std::ssize(formula.points)),
       varies_(formula.varies()) {
   for (const auto& [term, factor] : formula.terms) {
+    if (count_ == 0) break;
     FormulaBatch batch(term);
     batch.set(formula.points);
     batch.fix_positions();
@@ -36,7 +39,13 @@ void FaceValues<Real>::tabulate(Range steps) {
       for (Index i = 0; i < count_; ++i) row[i] += factor * values[i];
     }
     std::ranges::transform(row, table_.begin() + n * count_, [](double value) { return static_cast<Real>(value); });
-    sums_[n] = std::reduce(row.begin(), row.end());
+    std::uint64_t sum = 0;
+    for (Index i = 0; i < count_; ++i) {
+      // No value of a sound run is cut off.
+      const double value = row[i] > -1 ? (row[i] < 1 ? row[i] : 1) : -1;
+      sum += static_cast<Index>(value * sum_scale_ * is_own_[i]);
+    }
+    sums_[n] = sum;
   }
 }
 

@@ -12,6 +12,7 @@ struct FaceFormula {
   std::vector<std::pair<Formula, double>> terms;
   double constant = 0;
   std::vector<Point> points;
+  std::vector<char> is_own;  ///< For each point, whether this rank owns its cell.
 
   bool varies() const {
     return std::ranges::any_of(terms, [](const auto& term) { return (term.first.uses() & in_time) != 0; });
@@ -22,14 +23,16 @@ struct FaceFormula {
 template <class Real>
 class FaceValues {
  public:
-  /// A step's values are those of `delay` steps before its end.
-  FaceValues(const FaceFormula& formula, const Clock& clock, double delay);
+  /// A step's values are those of `delay` steps before its end. Sums are in fixed point, times `sum_scale`.
+  FaceValues(const FaceFormula& formula, const Clock& clock, double delay, double sum_scale = 0);
 
   bool varies() const { return varies_; }
   void tabulate(Range steps);
 
   const Real* at(Index step) const { return table_.data() + row_of(step) * count_; }
-  double sum(Index step) const { return sums_[row_of(step)]; }
+
+  /// Over the own points.
+  std::uint64_t sum(Index step) const { return sums_[row_of(step)]; }
 
  private:
   Index row_of(Index step) const { return varies_ ? step - first_step_ : 0; }
@@ -38,11 +41,13 @@ class FaceValues {
   double constant_;
   Clock clock_;
   double delay_;
+  double sum_scale_;
+  std::span<const char> is_own_;
   Index count_;
   bool varies_;
   Index first_step_ = 0;
   std::vector<Real> table_;
-  std::vector<double> sums_;
+  std::vector<std::uint64_t> sums_;
 };
 
 }  // namespace meanfree::fluid

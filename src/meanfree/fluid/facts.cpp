@@ -17,9 +17,9 @@ std::string lattice_name(const Problem& problem) {
 }
 
 /// The length for the Reynolds number: the first body's width, or else the domain's.
-std::pair<double, std::string> typical_length(const Problem& problem) {
-  const Grid& grid = problem.settings.grid;
-  if (problem.map.bodies().empty()) {
+std::pair<double, std::string> typical_length(const MaterialMap& map) {
+  const Grid& grid = map.grid();
+  if (map.bodies().empty()) {
     double narrowest = Box::infinity;
     for (int a = 0; a < grid.dimensions; ++a) {
       if (!grid.periodic[a]) narrowest = std::min(narrowest, grid.box().size()[a]);
@@ -27,15 +27,16 @@ std::pair<double, std::string> typical_length(const Problem& problem) {
     return {std::isfinite(narrowest) ? narrowest : std::ranges::max(grid.box().size()), "the domain"};
   }
   // The middle one of three is a rod's or a pipe's diameter, and a plate's width.
-  Point across = problem.map.cells_across(1);
+  Point across = map.cells_across(1);
   std::ranges::sort(across);
-  return {grid.spacing * (across[1] > 1 ? across[1] : across[2]), problem.map.bodies()[0].name};
+  return {grid.spacing * (across[1] > 1 ? across[1] : across[2]), map.bodies()[0].name};
 }
 
-Fact describe_body(const MaterialMap& map, int material) {
+/// The map may be of a coarser grid than the one with this spacing.
+Fact describe_body(const MaterialMap& map, int material, double spacing) {
   const Body& body = map.bodies()[material - 1];
   const int dimensions = map.grid().dimensions;
-  const Point across = map.cells_across(material);
+  const Point across = (map.grid().spacing / spacing) * map.cells_across(material);
   std::string text = fmt::format("{:.1f} cells across, solid in {:.6g} m^{}",
                                  fmt::join(across.begin(), across.begin() + dimensions, " x "),
                                  static_cast<double>(map.cells_of(material)) * map.grid().cell_volume(), dimensions);
@@ -51,18 +52,38 @@ Fact describe_body(const MaterialMap& map, int material) {
   return {"body " + body.name, text};
 }
 
+std::string describe_range(double least, double most) {
+  return least == most ? fmt::format("{:.0f}", most) : fmt::format("{:.0f} to {:.0f}", least, most);
+}
+
+void describe_plan(const Problem& problem, const Plan& plan, std::vector<Fact>& facts) {
+  const int ranks = problem.partition().decomposition().ranks();
+  const Index halo = problem.partition().halo();
+  facts.push_back({"ranks", fmt::format("{}, with {} fluid cells each", ranks, describe_range(plan.fewest_cells, plan.most_cells))});
+  facts.push_back({"memory per rank", fmt::format("up to {}; {} in all", format_bytes(plan.most_bytes), format_bytes(plan.all_bytes))});
+  facts.push_back({"halo per rank", halo == 0 ? "0 bytes"
+                                              : fmt::format("up to {} once in {} steps, which is {} for each", format_bytes(plan.most_halo_bytes),
+                                                            halo, format_bytes(plan.most_halo_bytes / static_cast<double>(halo)))});
+  if (const double ratio = plan.map.grid().spacing / problem.settings.grid.spacing; ratio > 1) {
+    facts.push_back({"estimated", fmt::format("on cells {:.3g} times as large; the run checks bodies and formulas on its own", ratio)});
+  }
+}
+
 }  // namespace
 
 std::vector<Fact> describe(const Problem& problem) {
   const Settings& settings = problem.settings;
   const Model& model = problem.model;
   const Grid& grid = settings.grid;
-  const auto [length, measured] = typical_length(problem);
+  const MaterialMap& map = problem.plan ? problem.plan->map : problem.map;
+  const auto [length, measured] = typical_length(map);
+  const bool is_exact = map.grid().count() == grid.count();
+  const double fluid_share = static_cast<double>(map.fluid_cells()) / static_cast<double>(map.grid().count());
   const double mach = model.mach(model.forecast.speed);
   std::vector<Fact> facts = {
       {"grid", fmt::format("{} cells of {:.4g} m, {} of them fluid",
                            fmt::join(grid.cells.begin(), grid.cells.begin() + grid.dimensions, " x "), grid.spacing,
-                           problem.map.fluid_cells())},
+ is_exact ? std::to_string(map.fluid_cells()) : fmt::format("about {:.3g}", fluid_share * static_cast<double>(grid.count())))},
       {"method",
        fmt::format("{}, {}, {}, {}", lattice_name(problem), collision_names[static_cast<int>(model.collision)],
                    model.terms.eddies ? "smagorinsky" : "no turbulence model",
@@ -81,16 +102,28 @@ std::vector<Fact> describe(const Problem& problem) {
   constexpr int most_listed = 50;
   const auto bodies = static_cast<int>(problem.map.bodies().size());
   for (int material = 1; material <= std::min(bodies, most_listed); ++material) {
-    facts.push_back(describe_body(problem.map, material));
+    facts.push_back(describe_body(map, material, grid.spacing));
   }
   if (bodies > most_listed) facts.push_back({"more bodies", std::to_string(bodies - most_listed)});
   for (const FaceLinks::Outlet& outlet : problem.faces.outlets) {
     facts.push_back({"outlet " + face_name(outlet.face),
                      model.absorbs[outlet.face] ? "lets sound leave" : "holds its pressure at every instant"});
   }
+  if (problem.plan) {
+    describe_plan(problem, *problem.plan, facts);
+    return facts;
+  }
+  const Ranks& ranks = problem.ranks();
   const DeviceInfo& device = problem.choice.device;
-  facts.push_back(
-      {"memory", fmt::format("{} of {}", format_bytes(problem.memory_bytes(device)), format_bytes(device.memory))});
+  if (ranks.count() > 1) {
+    double cells = 0;
+    for (const Index row : problem.partition().own_rows()) cells += static_cast<double>(map.fluid_cells_in(row));
+    const double fewest = ranks.min(cells);
+    facts.push_back({"ranks", fmt::format("{}, with {} fluid cells each, and messages once in {} steps", ranks.count(),
+                                          describe_range(fewest, ranks.max(cells)), problem.partition().halo())});
+  }
+  facts.push_back({ranks.count() > 1 ? "memory per rank" : "memory",
+                   fmt::format("{} of {}", format_bytes(ranks.max(problem.memory_bytes(device))), format_bytes(device.memory))});
   return facts;
 }
 
@@ -101,7 +134,7 @@ double estimate_step_seconds(const Problem& problem, Device& device) {
   const Index enough = device.info().has_own_memory                ? 8'000'000
                        : device.info().kind == DeviceKind::checked ? 4'000
                                                                    : Index{200'000} * cpu::threads();
-  const Index rows = divide_up(std::min(problem.map.fluid_cells(), enough), length);
+  const Index rows = divide_up(std::min(divide_up(problem.map.fluid_cells(), problem.partition().decomposition().ranks()), enough), length);
   const Index side = std::llround(std::sqrt(rows));
   const std::string size = settings.grid.dimensions == 2 ? fmt::format("[{}, {}]", length, rows)
                                                          : fmt::format("[{0}, {1}, {1}]", length, side);
@@ -111,7 +144,7 @@ double estimate_step_seconds(const Problem& problem, Device& device) {
                          "fluid.collision=" + collision_names[static_cast<int>(problem.model.collision)],
                          "fluid.precision=" + precision_names[static_cast<int>(settings.precision)],
                          problem.model.terms.eddies ? "fluid.turbulence=smagorinsky" : "fluid.turbulence=none"});
-  const Problem trial(trial_case.root(), device.info());
+  const Problem trial(trial_case.root(), {device.info()});
   const std::unique_ptr<Engine> engine = make_engine(trial, device);
   double fastest = Box::infinity;
   for (Index round = 1; round <= 3; ++round) {
@@ -121,7 +154,7 @@ double estimate_step_seconds(const Problem& problem, Device& device) {
     device.wait();
     fastest = std::min(fastest, stopwatch.seconds() / round_steps);
   }
-  return fastest * total_work(problem) / total_work(trial);
+  return fastest * (problem.plan ? problem.plan->most_work : total_work(problem)) / total_work(trial);
 }
 
 }  // namespace meanfree::fluid

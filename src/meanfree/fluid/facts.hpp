@@ -5,7 +5,7 @@
 
 namespace meanfree::fluid {
 
-/// What was chosen for a case, and why.
+/// Collective. What was chosen for a case, and why.
 std::vector<Fact> describe(const Problem& problem);
 
 /// From a few hundredths of a second of the same method on a small box.

@@ -15,13 +15,6 @@ struct StateBlock {
   CellState& operator[](const Cell& cell) const { return states[place_in(box, cell)]; }
 };
 
-/// Calls `visit(first)` with the first cell of each row of `box`.
-template <class Visit>
-void for_each_row(CellBox box, const Visit& visit) {
-  box[0].end = box[0].begin + 1;
-  for_each_cell(box, visit);
-}
-
 /// The states in boxes, each grown by a margin that may reach past the faces. They are NaN where there is no fluid.
 class StateBlocks {
  public:
@@ -107,7 +100,7 @@ GridField make_field(const FluidSolver& solver, std::string name, std::string un
     });
     return values;
   };
-  return {std::move(name), std::move(unit), axes, read};
+  return {std::move(name), std::move(unit), axes, read, margin};
 }
 
 }  // namespace
@@ -132,7 +125,9 @@ GridFields grid_fields(const FluidSolver& solver) {
           {make_field(solver, "velocity", "m/s", {0, dimensions}, 0, velocity),
            make_field(solver, "pressure", "Pa", {}, 0, pressure),
            make_field(solver, "vorticity", "1/s", {dimensions == 2 ? 2 : 0, 3}, 2, vorticity)},
-          solver.problem().settings.precision == Precision::float64};
+          {},
+ solver.problem().settings.precision == Precision::float64,
+ [&solver](Index depth) { solver.engine().reach(depth); }};
 }
 
 }  // namespace meanfree::fluid

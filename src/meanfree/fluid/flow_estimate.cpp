@@ -34,18 +34,17 @@ FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map, con
     const Face& given = settings.faces[face];
     if (given.kind == FaceKind::periodic || given.kind == FaceKind::slip) continue;
     std::vector<Cell> cells;
-    for_each_cell(grid.layer_at(face), [&](const Cell& cell) {
+    for_each_cell(clipped(grid.layer_at(face), map.partition().own_cells()), [&](const Cell& cell) {
       if (map.material(cell) == 0 && drainage.is_driven_by(given, cell)) cells.push_back(cell);
     });
-    if (given.kind == FaceKind::wall || given.kind == FaceKind::moving_wall) wall_area += std::ssize(cells);
+    if (given.kind == FaceKind::wall || given.kind == FaceKind::moving_wall) wall_area += ranks().sum(std::ssize(cells));
     if (given.kind == FaceKind::wall) continue;
-    if (given.kind == FaceKind::inlet && cells.empty()) {
+    face_points_[face] = FacePoints(map, face, cells);
+    if (given.kind == FaceKind::inlet && face_points_[face].count == 0) {
       throw InputError(
           fmt::format("{}: bodies leave no way from the inlet {} to an outlet; leave a gap of two cells or more",
                       given.velocity.origin, face_name(face)));
     }
-    const Point to_face = 0.5 * Point(outward_of(face));
-    for (const Cell& cell : cells) face_points_[face].push_back(grid.position(Point(cell) + to_face));
     const bool is_crossed = !given.velocity.formula[axis_of(face)].is_zero();
     if (is_crossed) bottlenecks_[face] = find_bottleneck(map, std::move(cells), outlet_faces);
   }
@@ -58,7 +57,7 @@ FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map, con
   const Extremes outlets = outlet_pressures(0);
   const Extremes& reference = outlets.count > 0 ? outlets : initial_pressure_;
   if (reference.count > 0) {
-    reference_pressure_ = reference.spread() == 0 ? reference.lowest : reference.sum / reference.count;
+    reference_pressure_ = reference.spread() == 0 ? reference.lowest : reference.sum.value() / reference.count;
   }
 }
 
@@ -77,7 +76,7 @@ Forecast FlowEstimate::until(double end) const {
 void FlowEstimate::add_faces(double end, Forecast& forecast) const {
   std::vector<double> times;
   for (std::size_t face = 0; face < settings_.faces.size(); ++face) {
-    const auto own = telling_times(settings_.faces[face].velocity.formula, face_points_[face], end, times_sampled);
+    const auto own = telling_times(settings_.faces[face].velocity.formula, face_points_[face].few, end, times_sampled);
     times.insert(times.end(), own.begin(), own.end());
   }
   std::ranges::sort(times);
@@ -88,24 +87,28 @@ void FlowEstimate::add_faces(double end, Forecast& forecast) const {
   std::string largest_inlet;
   for (int face = 0; face < std::ssize(settings_.faces); ++face) {
     const Face& given = settings_.faces[face];
-    const std::vector<Point>& points = face_points_[face];
+    const FacePoints& points = face_points_[face];
     if (!given.moves()) continue;
     const int axis = axis_of(face);
     double speed = 0;
-    std::vector<double> inflow(times.size());
-    over_points(given.velocity, points, times, map_.grid().dimensions, [&](std::size_t n, const Point& u) {
+    std::vector<ExactSum> sums(times.size());
+    over_points(given.velocity, points.own, times, map_.grid().dimensions, [&](std::size_t n, const Point& u) {
       speed = std::max(speed, norm(u));
-      inflow[n] -= outward_sign(face) * u[axis];
+      sums[n] += -outward_sign(face) * u[axis];
     });
+    speed = ranks().max(speed);
+    ranks().sum_each(sums);
+    std::vector<double> inflow(times.size());
+    std::ranges::transform(sums, inflow.begin(), &ExactSum::value);
     forecast.consider(speed, "the velocity on " + face_name(face));
     std::ranges::transform(net_inflow, inflow, net_inflow.begin(), std::plus());
     const double flow = std::max(std::ranges::max(inflow), -std::ranges::min(inflow));
-    if (flow <= 1e-3 * speed * static_cast<double>(points.size())) continue;
+    if (flow <= 1e-3 * speed * static_cast<double>(points.count)) continue;
 
     const double squeezed = flow / static_cast<double>(bottlenecks_[face]);
     forecast.consider(squeezed, "the flow from " + face_name(face) + " at its narrowest", false);
     forecast.head = std::max(forecast.head, friction_rate() * squeezed * length_);
-    forecast.frequency = std::max(forecast.frequency, follow(given.velocity.formula[axis], points, end).frequency);
+    forecast.frequency = std::max(forecast.frequency, follow(given.velocity.formula[axis], points.few, end).frequency);
     if (flow > largest_inflow) largest_inlet = given.velocity.origin;
     largest_inflow = std::max(largest_inflow, flow);
   }
@@ -122,10 +125,10 @@ Extremes FlowEstimate::outlet_pressures(double end) const {
   for (std::size_t face = 0; face < settings_.faces.size(); ++face) {
     if (settings_.faces[face].kind != FaceKind::outlet) continue;
     const Given<VectorFormula> pressure = as_vector(settings_.faces[face].pressure);
-    over_points(pressure, face_points_[face], telling_times(pressure.formula, face_points_[face], end, times_sampled),
+    over_points(pressure, face_points_[face].own, telling_times(pressure.formula, face_points_[face].few, end, times_sampled),
                 map_.grid().dimensions, [&](std::size_t, const Point& value) { all.include(value[0]); });
   }
-  return all;
+  return ranks().sum(all);
 }
 
 void FlowEstimate::add_outlets(double end, Forecast& forecast) const {
@@ -143,7 +146,7 @@ void FlowEstimate::add_outlets(double end, Forecast& forecast) const {
   forecast.consider(std::isfinite(gap_) ? std::min(driven, 2 * std::sqrt(2 * head)) : driven, "the outlets' pressures");
   forecast.head = std::max(forecast.head, head);
   for (std::size_t face = 0; face < settings_.faces.size(); ++face) {
-    const History history = follow(settings_.faces[face].pressure.formula, face_points_[face], end);
+    const History history = follow(settings_.faces[face].pressure.formula, face_points_[face].few, end);
     forecast.frequency = std::max(forecast.frequency, history.frequency);
   }
 }

@@ -22,6 +22,7 @@ struct Forecast {
   }
 };
 
+/// Making one and `until` are collective.
 class FlowEstimate {
  public:
   /// Throws an InputError for a start that is not finite.
@@ -29,6 +30,8 @@ class FlowEstimate {
 
   /// Throws an InputError for a formula that is not finite by `end`, and for an inflow with no way out.
   Forecast until(double end) const;
+
+  const Ranks& ranks() const { return map_.partition().ranks(); }
 
   /// The pressure that the lattice counts from: the outlets' at the start, or else the initial mean.
   double reference_pressure() const { return reference_pressure_; }
@@ -51,7 +54,7 @@ class FlowEstimate {
 
   const Settings& settings_;
   const MaterialMap& map_;
-  std::vector<std::vector<Point>> face_points_;
+  std::vector<FacePoints> face_points_;
   std::array<Index, 6> bottlenecks_{};  ///< For the faces that move fluid through themselves.
   double gap_ = 0;
   double length_ = 0;

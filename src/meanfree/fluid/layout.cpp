@@ -14,6 +14,7 @@ constexpr Index gpu_alignment = 64;
 std::vector<Run> find_runs(const MaterialMap& map) {
   std::vector<Run> runs;
   for (Index row = 0; row < map.grid().rows(); ++row) {
+    if (!map.partition().is_live(row)) continue;
     map.for_each_fluid_span(row, [&](Range span) {
       const auto begin = static_cast<std::int32_t>(round_down(span.begin, granule));
       const auto end = static_cast<std::int32_t>(std::min(round_up(span.end, granule), map.grid().cells[0]));

@@ -35,7 +35,7 @@ struct Pattern {
   friend auto operator<=>(const Pattern&, const Pattern&) = default;
 };
 
-/// Where the populations are stored: one array for each velocity, with each row cut to the part that is used.
+/// Where the populations of the live rows are stored: one array for each velocity, with each row cut to the part that is used.
 ///
 /// There is one copy, streamed in place (Bailey et al. 2009). In even steps a cell's ports are its own places. In
 /// odd steps they are the places where its populations land. In either, each place belongs to one cell.
@@ -51,6 +51,8 @@ class Layout {
 
   const RowLists<Run>& runs() const { return runs_; }
   const Run& run(Index number) const { return runs_.all()[number]; }
+
+  bool has_runs(Index row) const { return !runs_.range(row).empty(); }
 
   /// The number of the run that holds a fluid cell.
   Index run_at(Index row, Index x) const;

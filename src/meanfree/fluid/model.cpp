@@ -4,6 +4,7 @@
 
 #include "meanfree/base/error.hpp"
 #include "meanfree/fluid/time_step.hpp"
+#include "meanfree/run/domain_settings.hpp"
 
 namespace meanfree::fluid {
 namespace {
@@ -44,10 +45,12 @@ Relaxation<double> choose_relaxation(const Settings& settings, const Model& mode
   const bool in_range = model.cell_reynolds <= cell_reynolds::for_trt;
   const double odd_rate = 1 / (in_range ? magic_time : std::min(magic_time, longest_odd_relaxation));
 
-  // The expected momentum or pressure becomes about 64: far from both ends of the range of 16-bit numbers.
+  // The expected momentum or pressure becomes about 64: far from both ends of the range of 16-bit numbers. Wider ones
+  // need no scaling, and so their bits do not depend on how far the forecast looks.
   const double amplitude =
       std::max(model.forecast.speed, model.forecast.head / model.velocity_unit) / model.velocity_unit;
-  const double density = amplitude > 0 ? std::exp2(std::clamp(std::round(std::log2(64 / amplitude)), 8.0, 60.0)) : 1024;
+  const bool scales = settings.precision == Precision::float16 && amplitude > 0;
+  const double density = scales ? std::exp2(std::clamp(std::round(std::log2(64 / amplitude)), 8.0, 60.0)) : 1024;
   const bool is_bgk = model.collision == Collision::bgk;
   return {.density = density,
           .inverse_density = 1 / density,
@@ -67,12 +70,36 @@ bool should_absorb(const FlowEstimate& estimate, const Model& model) {
   return !model.forecast.is_pressure_driven && estimate.friction_rate() * crossing_time < 0.5;
 }
 
+/// Calls `visit(name, member)` for all that was chosen. With a later end or by a later version, it could be chosen
+/// otherwise, and the state would then mean something else.
+template <class AnyModel, class Visit>
+void for_each_choice(AnyModel& model, const Visit& visit) {
+  visit("velocities", model.velocities);
+  visit("collision", model.collision);
+  visit("eddies", model.terms.eddies);
+  visit("central_walls", model.central_walls);
+  visit("density", model.relaxation.density);
+  visit("odd_rate", model.relaxation.odd_rate);
+  visit("odd_follows", model.relaxation.odd_follows);
+  visit("reference_pressure", model.reference_pressure);
+  visit("speed", model.forecast.speed);
+  visit("is_pressure_driven", model.forecast.is_pressure_driven);
+  for (int face = 0; face < 6; ++face) visit("absorbs_" + face_name(face), model.absorbs[face]);
+}
+
 }  // namespace
 
-Model choose_model(const Settings& settings, const MaterialMap& map, const Drainage& drainage) {
+void save_choices(const Model& model, CheckpointWriter& writer) {
+  writer.put("time_step", std::array{model.clock.step});
+  for_each_choice(model, [&](const std::string& name, auto value) { writer.put("fluid." + name, std::array{static_cast<double>(value)}); });
+}
+
+Model choose_model(const Settings& settings, const MaterialMap& map, const Drainage& drainage, const CheckpointReader* checkpoint) {
   const FlowEstimate estimate(settings, map, drainage);
-  const StepChoice choice = choose_step(settings, estimate);
-  Model model{.clock = settings.time.clock(choice.step), .step_reason = choice.reason, .forecast = choice.forecast};
+  Settings timed = settings;
+  if (checkpoint != nullptr) timed.time.step = checkpoint->one<double>("time_step");
+  const StepChoice choice = choose_step(timed, estimate);
+  Model model{.clock = timed.time.clock(choice.step), .step_reason = choice.reason, .forecast = choice.forecast};
   model.velocity_unit = settings.grid.spacing / model.clock.step;
   model.cell_reynolds = model.forecast.speed * settings.grid.spacing / settings.viscosity;
 
@@ -88,6 +115,10 @@ Model choose_model(const Settings& settings, const MaterialMap& map, const Drain
   for (int face = 0; face < std::ssize(settings.faces); ++face) {
     const Face& given = settings.faces[face];
     model.absorbs[face] = given.kind == FaceKind::outlet && given.absorb.value_or(should_absorb(estimate, model));
+  }
+  if (checkpoint != nullptr) {
+    model.step_reason = "as in the checkpoint";
+    for_each_choice(model, [&]<class T>(const std::string& name, T& value) { value = static_cast<T>(checkpoint->one<double>("fluid." + name)); });
   }
   return model;
 }

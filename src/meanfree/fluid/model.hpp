@@ -2,6 +2,7 @@
 
 #include "meanfree/fluid/flow_estimate.hpp"
 #include "meanfree/fluid/physics/relaxation.hpp"
+#include "meanfree/io/checkpoint_file.hpp"
 
 namespace meanfree::fluid {
 
@@ -47,7 +48,11 @@ struct Model {
   }
 };
 
-/// Chooses what the settings leave open. Throws an InputError for a flow that cannot work.
-Model choose_model(const Settings& settings, const MaterialMap& map, const Drainage& drainage);
+/// Collective. Chooses what the settings leave open, or takes that from a checkpoint. The map may be of a coarser grid.
+/// Throws an InputError for a flow that cannot work.
+Model choose_model(const Settings& settings, const MaterialMap& map, const Drainage& drainage,
+                   const CheckpointReader* checkpoint = nullptr);
+
+void save_choices(const Model& model, CheckpointWriter& writer);
 
 }  // namespace meanfree::fluid

@@ -11,68 +11,58 @@
 namespace meanfree::fluid {
 namespace {
 
-/// The program, its libraries, and the slices that outputs work on.
-constexpr double fixed_bytes = 20 << 20;
-
 /// Empty if the bytes fit.
-std::string memory_refusal(const Settings& settings, double bytes, const DeviceInfo& device) {
+std::string memory_refusal(const Settings& settings, double bytes, const DeviceInfo& device, const Ranks& ranks) {
   if (bytes <= device.memory) return {};
-  return fmt::format("{}: the run needs at least {} of memory, and there are {}{}; use fewer cells{}",
-                     settings.domain_place, format_bytes(bytes), format_bytes(device.memory),
+  return fmt::format("{}: {} needs at least {} of memory, and there are {}{}; use fewer cells{}, or more machines",
+ settings.domain_place, ranks.count() == 1 ? "the run" : fmt::format("rank {}", ranks.rank()), format_bytes(bytes), format_bytes(device.memory),
                      device.kind == DeviceKind::cpu ? "" : " on " + device.name(),
                      settings.precision == Precision::float16 ? "" : ", or a lower fluid.precision");
 }
 
-/// The share of the domain that is fluid at least, from a coarse grid.
-double least_fluid_share(Grid grid, const std::vector<Body>& bodies) {
-  const double coarsening = std::ceil(std::pow(static_cast<double>(grid.count()) / 1e5, 1.0 / grid.dimensions));
-  grid.spacing *= coarsening;
-  for (int a = 0; a < grid.dimensions; ++a) grid.cells[a] = divide_up(grid.cells[a], static_cast<Index>(coarsening));
-  if (grid.dimensions == 2) grid.lower[2] = -grid.spacing / 2;
-  std::vector<bool> is_solid(grid.count());
-  try {
-    for (const Body& body : bodies) {
-      for (const Span& span : body.shape->footprint(grid).solid) {
-        std::fill_n(is_solid.begin() + span.row * grid.cells[0] + span.x.begin, span.x.size(), true);
-      }
-    }
-  } catch (const InputError&) {
-    return 1;
-  }
-  return static_cast<double>(std::count(is_solid.begin(), is_solid.end(), false)) / static_cast<double>(grid.count());
-}
-
-/// Refuses a case that is far too large before any time goes into it.
-std::vector<Body> read_bodies_that_fit(const Value& root, const Settings& settings, const WantedDevice& wanted) {
-  const Grid& grid = settings.grid;
-  std::vector<Body> bodies = read_bodies(root, grid.dimensions);
-  const int velocities = settings.velocities.value_or(grid.dimensions == 2 ? D2Q9::size : D3Q19::size);
-  const double all_fluid = static_cast<double>(grid.count()) * velocities * bytes_of(settings.precision);
-  const double row_tables = 64 * static_cast<double>(grid.rows());
-  if (const DeviceInfo device = roomiest_device(wanted, all_fluid + row_tables);
-      all_fluid + row_tables > device.memory) {
-    const std::string refusal =
-        memory_refusal(settings, all_fluid * least_fluid_share(grid, bodies) + row_tables, device);
-    if (!refusal.empty()) throw InputError(refusal);
-  }
-  return bodies;
-}
-
 }  // namespace
 
-Problem::Problem(const Value& root, const WantedDevice& wanted)
+Problem::Problem(const Value& root, const Circumstances& circumstances)
     : settings(root),
-      map(settings.grid, read_bodies_that_fit(root, settings, wanted)),
+      map(hold_share(root, circumstances)),
       drainage(settings, map),
-      model(choose_model(settings, map, drainage)),
-      layout(settings, map, model.velocities, wanted ? wanted->kind : DeviceKind::cpu),
+      model(plan ? plan->model : choose_model(settings, map, drainage, circumstances.checkpoint)),
+      layout(settings, map, model.velocities, circumstances.device ? circumstances.device->kind : DeviceKind::cpu),
       walls(settings, model, map, drainage, layout),
       faces(settings, model, map, drainage, layout) {
+  choose_device(circumstances.device);
+}
+
+/// Narrows the settings' grid to this rank's rows. A case that is far too large is refused before any time goes into it.
+MaterialMap Problem::hold_share(const Value& root, const Circumstances& circumstances) {
+  std::vector<Body> bodies = read_bodies(root, settings.grid.dimensions);
+  const Ranks& ranks = circumstances.ranks;
+  const bool is_planned = circumstances.planned_ranks > 0;
+  Shares shares(settings.grid, bodies, is_planned ? circumstances.planned_ranks : ranks.count());
+  if (is_planned) plan.emplace(settings, bodies, shares);
+  Partition partition = shares.partition(ranks, is_planned ? -1 : ranks.rank());
+  settings.grid = partition.grid();
+
+  const Grid& grid = settings.grid;
+  const double cell_bytes = settings.velocities.value_or(grid.dimensions == 2 ? D2Q9::size : D3Q19::size) * bytes_of(settings.precision);
+  const double row_tables = 64 * static_cast<double>(grid.rows());
+  const double all_fluid = static_cast<double>(grid.rows() * grid.cells[0]) * cell_bytes + row_tables;
+  if (const DeviceInfo device = roomiest_device(circumstances.device, all_fluid); all_fluid > device.memory) {
+    const std::string refusal = memory_refusal(settings, shares.live_cells(ranks.rank()) * cell_bytes + row_tables, device, ranks);
+    if (!refusal.empty()) throw InputError(refusal);
+  }
+  return {std::move(partition), std::move(bodies), !is_planned};
+}
+
+void Problem::choose_device(const WantedDevice& wanted) {
   // A core moves some 6 billion populations in a second, and past 8 cores memory holds them back.
-  const double rate = 6e9 * std::min(cpu::threads(), 8);
-  choice = choose_device(
-      wanted, {static_cast<double>(map.fluid_cells()) * model.velocities / rate, static_cast<double>(model.clock.steps),
-               [&](const DeviceInfo& device) { return objection_to(device); }});
+  const double rate = 6e9 * ranks().count() * ranks().min(std::min(cpu::threads(), 8));
+  const Demand demand{static_cast<double>(map.fluid_cells()) * model.velocities / rate, static_cast<double>(model.clock.steps),
+                      [&](const DeviceInfo& device) { return objection_to(device); }};
+  choice = meanfree::choose_device(wanted, demand);
+  const int kind = static_cast<int>(choice.device.kind);
+  if (ranks().min(kind) == ranks().max(kind)) return;
+  choice = {meanfree::choose_device(find_device("cpu"), demand).device, "not every rank has a GPU that can take its share"};
 }
 
 std::string Problem::objection_to(const DeviceInfo& device) {
@@ -81,11 +71,11 @@ std::string Problem::objection_to(const DeviceInfo& device) {
                        device.name(), device.description);
   }
   if (!layout.serves(device.kind)) layout = Layout(settings, map, model.velocities, device.kind);
-  if (device.kind == DeviceKind::cpu) return memory_refusal(settings, memory_bytes(device), device);
+  if (device.kind == DeviceKind::cpu) return memory_refusal(settings, memory_bytes(device), device, ranks());
   const gpu::Footprint footprint(*this, device.kind);
-  std::string refusal = memory_refusal(settings, footprint.on_device, device);
+  std::string refusal = memory_refusal(settings, footprint.on_device, device, ranks());
   const double on_host = table_bytes() + footprint.on_host + (device.has_own_memory ? 0 : footprint.on_device);
-  return refusal.empty() ? memory_refusal(settings, on_host, find_device("cpu")) : refusal;
+  return refusal.empty() ? memory_refusal(settings, on_host, find_device("cpu"), ranks()) : refusal;
 }
 
 double Problem::table_bytes() const {
@@ -97,7 +87,7 @@ double Problem::table_bytes() const {
   for (const FaceLinks::PushFormula& formula : faces.push_formulas) {
     bytes += formula.points.size() * (sizeof(Point) + (formula.varies() ? real * round_steps + 32 : real));
   }
-  return fixed_bytes + static_cast<double>(bytes);
+  return program_bytes + static_cast<double>(bytes);
 }
 
 double Problem::memory_bytes(const DeviceInfo& device) const {

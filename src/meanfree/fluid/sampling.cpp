@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "meanfree/base/error.hpp"
+#include "meanfree/base/hash.hpp"
 #include "meanfree/device/cpu/parallel.hpp"
 #include "meanfree/grid/row_formula.hpp"
 
@@ -21,6 +22,27 @@ double golden_share(int i) { return std::fmod(i * std::numbers::phi, 1.0); }
 
 }  // namespace
 
+FacePoints::FacePoints(const MaterialMap& map, int face, const std::vector<Cell>& cells)
+    : count(map.partition().ranks().sum(std::ssize(cells))) {
+  struct Drawn {
+    std::uint64_t lot;
+    Point point;
+  };
+  const auto keep_lowest = [](std::vector<Drawn> all) {
+    std::vector<Drawn> lowest(std::min<std::size_t>(all.size(), 16));
+    std::ranges::partial_sort_copy(all, lowest, {}, &Drawn::lot, &Drawn::lot);
+    return lowest;
+  };
+  std::vector<Drawn> drawn;
+  for (const Cell& cell : cells) {
+    own.push_back(map.grid().position(Point(cell) + 0.5 * Point(outward_of(face))));
+    drawn.push_back({scramble<std::uint64_t>(map.grid().number_of(cell) + 1), own.back()});
+  }
+  for (const Drawn& one : keep_lowest(map.partition().ranks().gather_to_all(keep_lowest(std::move(drawn))))) {
+    few.push_back(one.point);
+  }
+}
+
 Extremes over_fluid(const Given<VectorFormula>& given, const MaterialMap& map, double time,
                     double (*measure)(const Point&)) {
   const Grid& grid = map.grid();
@@ -34,6 +56,7 @@ Extremes over_fluid(const Given<VectorFormula>& given, const MaterialMap& map, d
     auto formulas = row_formulas(given.formula, grid);
     Extremes part;
     for (Index row = rows.begin; row < rows.end; ++row) {
+      if (!map.partition().owns(row)) continue;
       const Cell first = grid.cell_at(0, row);
       const std::array values = {formulas[0].along(first, time), formulas[1].along(first, time),
                                  formulas[2].along(first, time)};
@@ -49,12 +72,13 @@ Extremes over_fluid(const Given<VectorFormula>& given, const MaterialMap& map, d
     }
     found.push_back(part);
   });
-  for (const Extremes& part : parts) all.include(part);
-  return all;
+  for (const Extremes& part : parts) all = all + part;
+  return map.partition().ranks().sum(all);
 }
 
 void over_points(const Given<VectorFormula>& given, std::span<const Point> points, std::span<const double> times,
                  int dimensions, const std::function<void(std::size_t, const Point&)>& visit) {
+  if (points.empty()) return;
   std::vector<FormulaBatch> components(given.formula.begin(), given.formula.end());
   for (FormulaBatch& component : components) component.set(points);
   for (std::size_t n = 0; n < times.size(); ++n) {
@@ -70,7 +94,6 @@ void over_points(const Given<VectorFormula>& given, std::span<const Point> point
 
 History follow(const Formula& formula, std::span<const Point> points, double end) {
   constexpr int samples = 20'000;
-  constexpr int places = 16;
   History history;
   if ((formula.uses() & in_time) == 0 || points.empty() || end == 0) return history;
   std::vector<double> times;
@@ -79,8 +102,7 @@ History follow(const Formula& formula, std::span<const Point> points, double end
   batch.set(time_variable, times);
 
   double widest = -1;
-  for (int place = 1; place <= ((formula.uses() & in_space()) != 0 ? places : 1); ++place) {
-    const Point& point = points[static_cast<std::size_t>(golden_share(place) * static_cast<double>(points.size()))];
+  for (const Point& point : points.first((formula.uses() & in_space()) != 0 ? points.size() : 1)) {
     for (int a = 0; a < 3; ++a) batch.set(a, point[a]);
     const std::span values(batch.values().data, times.size());
     const auto [lowest, highest] = std::ranges::minmax_element(values);

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "meanfree/base/exact_sum.hpp"
 #include "meanfree/fluid/settings.hpp"
 #include "meanfree/geometry/material_map.hpp"
 
@@ -11,17 +12,36 @@ namespace meanfree::fluid {
 struct Extremes {
   double lowest = Box::infinity;
   double highest = -Box::infinity;
-  double sum = 0;
+  ExactSum sum;
   double count = 0;
 
-  void include(double value) { include({value, value, value, 1}); }
-  void include(const Extremes& other) {
-    *this = {std::min(lowest, other.lowest), std::max(highest, other.highest), sum + other.sum, count + other.count};
+  void include(double value) {
+    lowest = std::min(lowest, value);
+    highest = std::max(highest, value);
+    sum += value;
+    ++count;
   }
+
+  friend Extremes operator+(const Extremes& a, const Extremes& b) {
+    return {std::min(a.lowest, b.lowest), std::max(a.highest, b.highest), a.sum + b.sum, a.count + b.count};
+  }
+
   double spread() const { return std::max(highest - lowest, 0.0); }
 };
 
-/// The extremes over all fluid cells of `measure(vector)`.
+/// Some cells of a face, as points on it.
+struct FacePoints {
+  FacePoints() = default;
+
+  /// Collective, with each rank giving its own cells.
+  FacePoints(const MaterialMap& map, int face, const std::vector<Cell>& cells);
+
+  std::vector<Point> own;
+  Index count = 0;
+  std::vector<Point> few;  ///< Scattered over the whole face, and the same on every rank.
+};
+
+/// Collective. The extremes over all fluid cells of `measure(vector)`.
 Extremes over_fluid(const Given<VectorFormula>& given, const MaterialMap& map, double time,
                     double (*measure)(const Point&));
 
@@ -29,7 +49,7 @@ Extremes over_fluid(const Given<VectorFormula>& given, const MaterialMap& map, d
 void over_points(const Given<VectorFormula>& given, std::span<const Point> points, std::span<const double> times,
                  int dimensions, const std::function<void(std::size_t, const Point&)>& visit);
 
-/// How a formula goes until some time, from 20,000 times at each of a few points.
+/// How a formula goes until some time, from 20,000 times at each of the points.
 struct History {
   std::vector<double> turning_times;  ///< When it is lowest and highest.
   double frequency = 0;               ///< The angular frequency of its swings. A ramp or one pulse has none.

@@ -22,10 +22,10 @@ struct Outcome {
 };
 
 Outcome run(const Case& settings, Device& device) {
-  const Problem problem(settings.root(), device.info());
+  const Problem problem(settings.root(), {device.info()});
   const std::unique_ptr<Engine> engine = make_engine(problem, device);
   const Index steps = problem.model.clock.steps;
-  Engine::Loads loads = {{0, engine->initial_loads()}};
+  Engine::Loads loads = {{0, engine->plain_loads()}};
   for (Index step = steps; step > 0; step -= 5) loads[step];
   while (engine->step() < steps) {
     // Passes of uneven length, as outputs cause them.

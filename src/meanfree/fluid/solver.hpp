@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meanfree/fluid/engine.hpp"
+#include "meanfree/fluid/tracers/tracers.hpp"
 #include "meanfree/run/solver.hpp"
 
 namespace meanfree::fluid {
@@ -8,21 +9,24 @@ namespace meanfree::fluid {
 /// Incompressible flow by the lattice Boltzmann method.
 class FluidSolver final : public Solver {
  public:
-  FluidSolver(const Value& root, const WantedDevice& wanted) : problem_(root, wanted) {}
+  FluidSolver(const Value& root, const Circumstances& circumstances);
 
   const DeviceChoice& device() const override { return problem_.choice; }
   const Clock& clock() const override { return problem_.model.clock; }
   Index cells() const override { return problem_.settings.grid.count(); }
-  std::vector<Fact> facts() const override;
+  Index particles() const override { return tracers_.total(); }
+  std::vector<Fact> facts() const override { return facts_; }
   std::vector<OutputKind> output_kinds() override;
   double seconds_per_step(Device& device) const override;
 
   void start(Device& device) override;
+  void save(CheckpointWriter& writer) override;
+  void restore(const CheckpointReader& reader, Index step) override;
   Index step() const override { return engine_->step(); }
   Index batch_steps() const override;
   void advance_to(Index step) override;
   void verify() override;
-  std::uint64_t state_hash() override { return engine_->hash(); }
+  std::uint64_t state_hash() override { return engine_->hash() + tracers_.hash(); }
 
   const Problem& problem() const { return problem_; }
   Engine& engine() const { return *engine_; }
@@ -36,6 +40,11 @@ class FluidSolver final : public Solver {
 
  private:
   Problem problem_;
+  bool resumes_;
+  GridFields fields_;
+  Tracers tracers_;
+  std::vector<Fact> facts_;
+  Device* device_ = nullptr;
   std::unique_ptr<Engine> engine_;
   Engine::Loads loads_;
   Index survey_step_ = 0;

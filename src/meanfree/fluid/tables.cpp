@@ -10,7 +10,7 @@ void append(std::vector<T>& whole, const Part& part, Range range) {
   whole.insert(whole.end(), part.begin() + range.begin, part.begin() + range.end);
 }
 
-class Totals : public TableOutput {
+class Totals : public Output {
  public:
   explicit Totals(FluidSolver& solver) : solver_(solver), axes_{0, solver.problem().settings.grid.dimensions} {}
 
@@ -23,7 +23,7 @@ class Totals : public TableOutput {
     return names;
   }
 
-  std::vector<double> rows(Index /*step*/) override {
+  void write(const Frame& frame) override {
     const Problem& problem = solver_.problem();
     const Survey sums = solver_.engine().survey();
     const double unit = problem.model.velocity_unit;
@@ -33,14 +33,14 @@ class Totals : public TableOutput {
         0.5 * cell_mass * unit * unit * sums.speed_squared,
         unit * std::sqrt(std::isnan(sums.speed_squared) ? sums.speed_squared : sums.largest_speed_squared)};
     append(row, (unit / static_cast<double>(solver_.cells())) * sums.velocity, axes_);
-    return row;
+    frame.append(row);
   }
 
   FluidSolver& solver_;
   Range axes_;
 };
 
-class Force : public TableOutput {
+class Force : public Output {
  public:
   Force(FluidSolver& solver, const Value& table)
       : solver_(solver),
@@ -70,9 +70,11 @@ class Force : public TableOutput {
     const Model& model = problem.model;
     if (model.reference_pressure == 0 && problem.settings.hydrostatic_gradient == Point{}) return;
     const Streaming streaming(problem.settings);
+    LoadSum sum;
     for (const WallLinks::Patch& patch : problem.walls.patches.all()) {
       const Run& run = problem.layout.run(patch.run);
-      for (Index i = patch.links.begin; patch.material == body_ + 1 && i < patch.links.end; ++i) {
+      if (patch.material != body_ + 1 || !problem.partition().owns(run.row)) continue;
+      for (Index i = patch.links.begin; i < patch.links.end; ++i) {
         const WallLinks::Link& link = problem.walls.links[i];
         const Cell cell = grid_.cell_at(run.x + link.x, run.row);
         const Point way(link_offset(link.q));
@@ -80,10 +82,10 @@ class Force : public TableOutput {
         const double pressure = model.reference_pressure +
                                 problem.settings.hydrostatic_pressure(grid_.position(Point(cell) + fraction * way));
         const Point force = (2 * weight(model.velocities, link.q) * pressure / model.pressure_unit) * way;
-        resting_.force += force;
-        resting_.moment += cross(Point(cell), force);
+        sum.include({force, cross(Point(cell), force)});
       }
     }
+    resting_ = problem.ranks().sum(sum).value();
   }
 
   Words columns() const override {
@@ -92,8 +94,8 @@ class Force : public TableOutput {
     return names;
   }
 
-  std::vector<double> rows(Index step) override {
-    const Load& load = solver_.loads(step)[body_];
+  void write(const Frame& frame) override {
+    const Load& load = solver_.loads(frame.step)[body_];
     const double unit = 3 * solver_.problem().model.pressure_unit * grid_.cell_volume() / grid_.spacing;
     const Point force = unit * (load.force + resting_.force);
     const Point torque =
@@ -101,7 +103,7 @@ class Force : public TableOutput {
     std::vector<double> row;
     append(row, force, force_axes_);
     append(row, torque, torque_axes_);
-    return row;
+    frame.append(row);
   }
 
   FluidSolver& solver_;

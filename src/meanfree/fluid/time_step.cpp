@@ -76,7 +76,9 @@ StepChoice choose_step(const Settings& settings, const FlowEstimate& estimate) {
   if (steps == 0 || !std::isfinite(at_start.step)) return at_start;
   const auto is_reached = [&](double step) {
     try {
-      return choose_step(settings, estimate, steps * step).step >= step;
+      bool reaches = false;
+      estimate.ranks().together([&] { reaches = choose_step(settings, estimate, steps * step).step >= step; });
+      return reaches;
     } catch (const InputError&) {
       return false;
     }

@@ -106,7 +106,7 @@ WallLinks::WallLinks(const Settings& settings, const Model& model, const Materia
   const auto found = cpu::parallel_collect<FoundLink>(grid.rows(), 32, [&](Range rows, std::vector<FoundLink>& part) {
     std::vector<char> near(grid.cells[0]);
     for (Index row = rows.begin; row < rows.end; ++row) {
-      if (!mark_near_bodies(map, row, near)) continue;
+      if (!layout.has_runs(row) || !mark_near_bodies(map, row, near)) continue;
       map.for_each_fluid_span(row, [&](Range span) {
         for (Index x = span.begin; x < span.end; ++x) {
           if (near[x] != 0) add_links(grid.cell_at(x, row), part);

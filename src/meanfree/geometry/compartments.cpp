@@ -1,5 +1,10 @@
 #include "meanfree/geometry/compartments.hpp"
 
+#include <numeric>
+#include <utility>
+
+#include "meanfree/grid/row_exchange.hpp"
+
 namespace meanfree {
 namespace {
 
@@ -29,6 +34,7 @@ Compartments::Compartments(const MaterialMap& map) : grid_(map.grid()) {
   if (map.bodies().empty()) return;
   std::vector<Stretch> found;
   for (Index row = 0; row < grid_.rows(); ++row) {
+    if (!map.partition().is_live(row)) continue;
     auto cut = map.cuts(row).begin();
     map.for_each_fluid_span(row, [&](Range span) {
       for (; cut != map.cuts(row).end() && cut->x < span.end - 1; ++cut) {
@@ -59,10 +65,43 @@ Compartments::Compartments(const MaterialMap& map) : grid_(map.grid()) {
       }
     }
   }
-  count_ = 0;
-  for (Index i = 0; i < stretches_.size(); ++i) {
-    numbers_.push_back(sets.root(i) == i ? count_++ : numbers_[sets.root(i)]);
+  std::vector<Index> roots(all.size());
+  for (Index i = 0; i < stretches_.size(); ++i) roots[i] = sets.root(i);
+  number(map.partition(), roots);
+}
+
+/// Each set is labelled with its first cell in the whole grid. The lowest labels spread from rank to rank.
+void Compartments::number(const Partition& partition, const std::vector<Index>& roots) {
+  const auto first_cell = [&](const Stretch& s) { return grid_.number_of(grid_.cell_at(s.x.begin, s.row)); };
+  std::vector<Index> labels(roots.size(), grid_.count());
+  bool has_changed = false;
+  const auto lower = [&](Index i, Index label) {
+    has_changed = has_changed || label < labels[roots[i]];
+    labels[roots[i]] = std::min(labels[roots[i]], label);
+  };
+  for (Index i = 0; i < stretches_.size(); ++i) lower(i, first_cell(stretches_.all()[i]));
+
+  const RowExchange exchange(partition, [&](Index row) { return stretches_.range(row).size() * Index{sizeof(Index)}; });
+  const auto each_label = [&](const auto& visit) {
+    return [&, visit](std::span<const Index> rows, std::byte* records) {
+      auto* label = reinterpret_cast<Index*>(records);
+      for (const Index row : rows) {
+        for (Index i = stretches_.range(row).begin; i < stretches_.range(row).end; ++i) visit(i, *label++);
+      }
+    };
+  };
+  while (partition.ranks().any(std::exchange(has_changed, false))) {
+    exchange.run(each_label([&](Index i, Index& label) { label = labels[roots[i]]; }), each_label(lower));
   }
+
+  std::vector<Index> firsts;
+  for (Index i = 0; const Stretch& stretch : stretches_.all()) {
+    if (labels[roots[i++]] == first_cell(stretch) && partition.owns(stretch.row)) firsts.push_back(first_cell(stretch));
+  }
+  firsts = partition.ranks().gather_to_all(firsts);
+  std::ranges::sort(firsts);
+  count_ = std::max(static_cast<int>(firsts.size()), 1);
+  for (const Index root : roots) numbers_.push_back(std::ranges::lower_bound(firsts, labels[root]) - firsts.begin());
 }
 
 int Compartments::of(const Cell& cell) const {

@@ -7,6 +7,7 @@ namespace meanfree {
 /// The parts into which bodies divide the fluid. Cells are in one part if uncut links along the axes join them.
 class Compartments {
  public:
+  /// Collective. It knows the live rows.
   explicit Compartments(const MaterialMap& map);
 
   int count() const { return count_; }
@@ -20,6 +21,8 @@ class Compartments {
     Index row;
     Range x;
   };
+
+  void number(const Partition& partition, const std::vector<Index>& roots);
 
   Grid grid_;
   RowLists<Stretch> stretches_;

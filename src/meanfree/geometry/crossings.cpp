@@ -93,11 +93,16 @@ std::vector<Crossing> find_crossings(std::span<const Triangle> triangles, const 
   const auto along = static_cast<int>(std::ranges::find(offset, 1) - offset.begin());
   const int u_axis = (along + 1) % 3;
   const int v_axis = (along + 2) % 3;
+  Box held;
+  grid.for_each_held_box([&](const CellBox& box) {
+    held.include(Point(corner_of(box)));
+    held.include(Point(corner_of(box) + sizes_of(box) - Cell::all(1)));
+  });
+  if (grid.rows() == 0) return {};
   const auto passing_grid = [&](int axis) {
-    const Index drift = -offset[axis] * (grid.cells[along] - 1);
-    return Range{std::min<Index>(drift, 0), grid.cells[axis] + std::max<Index>(drift, 0)};
+    const auto [least, most] = std::minmax({-offset[axis] * Cell(held.lower)[along], -offset[axis] * Cell(held.upper)[along]});
+    return Range{Cell(held.lower)[axis] + least, Cell(held.upper)[axis] + most + 1};
   };
-
   const auto trace = [&](const Triangle& triangle, std::vector<Crossing>& found) {
     std::array<Cell, 3> corners;
     for (int i = 0; i < 3; ++i) {
@@ -117,6 +122,7 @@ std::vector<Crossing> find_crossings(std::span<const Triangle> triangles, const 
         Cell cell = static_cast<Index>(std::floor(*depth)) * offset;
         cell[u_axis] += u;
         cell[v_axis] += v;
+        if (!grid.holds_row(cell) && !grid.holds_row(cell + offset)) continue;
         found.push_back({cell, static_cast<float>(*depth - std::floor(*depth)), shadow.faces_forward() ? -1 : 1,
                          Vec<float>(normal / norm(normal))});
       }

@@ -17,7 +17,7 @@ struct Crossing {
 };
 
 /// Where triangles cross the lines through cell centres that run along `offset`, whose first entry that is not 0
-/// is 1. It covers all lines that pass the grid, also before and behind it.
+/// is 1. It covers the links with an end in a held row, also before and behind the grid.
 ///
 /// The tests are exact, on coordinates rounded to 2^-18 cells. So a line through an edge or a vertex crosses one of
 /// the triangles there, never two or none.

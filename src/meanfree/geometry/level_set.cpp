@@ -103,7 +103,7 @@ class LevelBlock {
     for (int a = 0; a < grid.dimensions; ++a) padded_[a] = {cells[a].begin - 1, cells[a].end + 1};
     RowFormula formula(level, grid, padded_[0]);
     levels_.reserve(volume(padded_));
-    for_each_cell({Range{0, 1}, padded_[1], padded_[2]}, [&](const Cell& row) {
+    for_each_row(padded_, [&](const Cell& row) {
       const Values values = formula.along(row);
       for (Index i = 0; i < padded_[0].size(); ++i) levels_.push_back(sign * values[i]);
     });
@@ -136,7 +136,7 @@ class LevelBlock {
   std::vector<std::pair<int, Index>> links_;
 };
 
-Footprint trace_block(const Formula& level, double sign, const Grid& grid, const CellBox& cells) {
+Footprint trace_block(const Formula& level, double sign, const Grid& grid, const CellBox& cells, bool with_cuts) {
   const LevelBlock block(level, sign, grid, cells);
   Footprint found;
   std::vector<Segment> segments;
@@ -153,12 +153,12 @@ Footprint trace_block(const Formula& level, double sign, const Grid& grid, const
   };
   for_each_cell(cells, [&](const Cell& cell) {
     const double here = block.level(cell);
-    if (std::isnan(here)) {
+    if (std::isnan(here) && with_cuts) {
       throw InputError(fmt::format("the formula is not a number at {}; make it defined in the whole domain",
                                    format_point(grid.center(cell), grid.dimensions)));
     }
     if (here < 0) return append_span(found.solid, grid.row_of(cell), {cell[0], cell[0] + 1});
-    block.add_suspects(cell, segments, suspects);
+    if (with_cuts) block.add_suspects(cell, segments, suspects);
     if (segments.size() > 500) settle();
   });
   settle();
@@ -170,18 +170,23 @@ Footprint trace_block(const Formula& level, double sign, const Grid& grid, const
 LevelSet::LevelSet(const Formula& level, const Box& bounds, bool invert)
     : level_(level), bounds_(bounds), invert_(invert) {}
 
-Footprint LevelSet::footprint(const Grid& grid) const {
+Footprint LevelSet::footprint(const Grid& grid) const { return trace(grid, true); }
+
+std::vector<Span> LevelSet::solid(const Grid& grid) const { return trace(grid, false).solid; }
+
+Footprint LevelSet::trace(const Grid& grid, bool with_cuts) const {
   const CellBox region = invert_ ? grid.all() : grid.cells_in(bounds_.grown(1.01 * grid.spacing));
-  if (volume(region) == 0) return {};
   constexpr Index edge = 16;
-  const Index across = divide_up(region[1].size(), edge);
-  std::vector<Footprint> parts(across * divide_up(region[2].size(), edge));
-  cpu::parallel_for(std::ssize(parts), [&](Index i) {
-    const auto piece = [&](int axis, Index n) {
-      return Range{region[axis].begin + n * edge, region[axis].begin + (n + 1) * edge}.clipped(region[axis]);
-    };
-    parts[i] = trace_block(level_, invert_ ? -1 : 1, grid, {region[0], piece(1, i % across), piece(2, i / across)});
+  std::vector<CellBox> blocks;
+  grid.for_each_held_box([&](const CellBox& held) {
+    const CellBox box = clipped(held, region);
+    for_each_row(box_up_to(Cell::from([&](int a) { return divide_up(box[a].size(), edge); })), [&](const Cell& number) {
+      blocks.push_back(clipped(box, moved(box_up_to({grid.cells[0], edge, edge}), corner_of(box) + edge * number)));
+    });
   });
+  std::vector<Footprint> parts(blocks.size());
+  cpu::parallel_for(std::ssize(parts),
+                    [&](Index i) { parts[i] = trace_block(level_, invert_ ? -1 : 1, grid, blocks[i], with_cuts); });
   Footprint whole;
   for (Footprint& part : parts) {
     whole.solid.insert(whole.solid.end(), part.solid.begin(), part.solid.end());
@@ -192,19 +197,33 @@ Footprint LevelSet::footprint(const Grid& grid) const {
   return whole;
 }
 
-std::vector<bool> LevelSet::hides(const Point& from, std::span<const Point> fluid_points) const {
-  const double sign = invert_ ? -1 : 1;
-  const double from_level = sign * level_(from);
-  std::vector<bool> hidden(fluid_points.size(), true);
-  if (from_level < 0) return hidden;
-  FormulaBatch ends(level_);
-  ends.set(fluid_points);
-  const Values to_level = ends.values();
+/// Negative inside.
+std::vector<double> LevelSet::levels_at(std::span<const Point> points) const {
+  FormulaBatch batch(level_);
+  batch.set(points);
+  const Values values = batch.values();
+  std::vector<double> levels(points.size());
+  for (std::size_t i = 0; i < levels.size(); ++i) levels[i] = invert_ ? -values[i] : values[i];
+  return levels;
+}
+
+std::vector<bool> LevelSet::contains(std::span<const Point> points) const {
+  std::vector<bool> inside;
+  for (const double level : levels_at(points)) inside.push_back(level < 0);
+  return inside;
+}
+
+std::vector<bool> LevelSet::blocks(std::span<const Point> from, std::span<const Point> to) const {
+  const std::vector<double> from_levels = levels_at(from);
+  const std::vector<double> to_levels = levels_at(to);
   std::vector<Segment> segments;
-  for (const Point& to : fluid_points) segments.push_back({from, to, from_level, sign * to_level[segments.size()]});
-  SegmentSearch(level_, sign).run(segments);
-  for (std::size_t i = 0; i < segments.size(); ++i) hidden[i] = segments[i].hit;
-  return hidden;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    if (!(from_levels[i] < 0)) segments.push_back({from[i], to[i], from_levels[i], to_levels[i]});
+  }
+  SegmentSearch(level_, invert_ ? -1 : 1).run(segments);
+  std::vector<bool> blocked;
+  for (auto next = segments.begin(); const double level : from_levels) blocked.push_back(level < 0 || next++->hit);
+  return blocked;
 }
 
 }  // namespace meanfree

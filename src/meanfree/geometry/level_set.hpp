@@ -15,9 +15,14 @@ class LevelSet : public Shape {
   /// Throws an InputError where the formula is NaN at a cell's centre.
   Footprint footprint(const Grid& grid) const override;
 
-  std::vector<bool> hides(const Point& from, std::span<const Point> fluid_points) const override;
+  std::vector<Span> solid(const Grid& grid) const override;
+  std::vector<bool> contains(std::span<const Point> points) const override;
+  std::vector<bool> blocks(std::span<const Point> from, std::span<const Point> to) const override;
 
  private:
+  Footprint trace(const Grid& grid, bool with_cuts) const;
+  std::vector<double> levels_at(std::span<const Point> points) const;
+
   Formula level_;
   Box bounds_;
   bool invert_;

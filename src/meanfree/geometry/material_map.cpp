@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "meanfree/base/error.hpp"
 #include "meanfree/base/text.hpp"
 
@@ -23,8 +25,9 @@ namespace {
 
 }  // namespace
 
-MaterialMap::MaterialMap(const Grid& grid, std::vector<Body> bodies)
-    : grid_(grid), bodies_(std::move(bodies)), cells_of_(bodies_.size()), fluid_cells_(grid.count()) {
+MaterialMap::MaterialMap(Partition partition, std::vector<Body> bodies, bool refuses)
+    : partition_(std::move(partition)), bodies_(std::move(bodies)), cells_of_(bodies_.size()), surfaces_(bodies_.size()) {
+  const Grid& grid = partition_.grid();
   std::vector<Span> spans;
   std::vector<Cut> cuts;
   for (int material = 1; const Body& body : bodies_) {
@@ -37,17 +40,18 @@ MaterialMap::MaterialMap(const Grid& grid, std::vector<Body> bodies)
     Index covered = 0;
     for (Span& span : footprint.solid) {
       span.material = material;
-      covered += span.x.size();
+      covered += partition_.owns(span.row) ? span.x.size() : 0;
     }
     for (Cut& cut : footprint.cuts) cut.material = material;
     // A container may coincide with the domain, and then has cuts only on links that leave it.
     const bool cuts_inside = std::ranges::any_of(footprint.cuts, [&](const Cut& cut) {
       return cut.fraction < 0.501F || grid.contains(grid.cell_at(cut.x, cut.row) + offset_of(cut.direction));
     });
-    if (covered == 0 && !cuts_inside) {
+    covered = partition_.ranks().sum(covered);
+    if (refuses && covered == 0 && !partition_.ranks().any(cuts_inside)) {
       refuse(body, grid, "touches no cell", "Move or scale it (lengths are in metres), or use more cells.");
     }
-    if (covered == grid.count()) {
+    if (refuses && covered == grid.count()) {
       refuse(body, grid, "leaves no fluid",
              "Move or scale it (lengths are in metres). With invert = true the fluid is inside the shape.");
     }
@@ -56,14 +60,15 @@ MaterialMap::MaterialMap(const Grid& grid, std::vector<Body> bodies)
     ++material;
   }
   overlay(std::move(spans));
-  if (fluid_cells_ == 0) refuse(bodies_.back(), grid, "and the other bodies leave no fluid", "Move or shrink them.");
   keep_nearest(std::move(cuts));
+  take_stock();
+  if (refuses && fluid_cells_ == 0) refuse(bodies_.back(), grid, "and the other bodies leave no fluid", "Move or shrink them.");
 }
 
 void MaterialMap::overlay(std::vector<Span> spans) {
   std::ranges::stable_sort(spans, {}, &Span::row);
   std::vector<Span> visible;
-  std::vector<int> painted(spans.empty() ? 0 : grid_.cells[0]);
+  std::vector<int> painted(spans.empty() ? 0 : grid().cells[0]);
   for (auto begin = spans.begin(); begin != spans.end();) {
     const auto end = std::find_if(begin, spans.end(), [&](const Span& span) { return span.row != begin->row; });
     if (begin->material == (end - 1)->material) {
@@ -73,36 +78,32 @@ void MaterialMap::overlay(std::vector<Span> spans) {
       for (auto span = end; span-- != begin;) {
         std::fill_n(painted.begin() + span->x.begin, span->x.size(), span->material);
       }
-      for (Index x = 0; x < grid_.cells[0]; ++x) {
+      for (Index x = 0; x < grid().cells[0]; ++x) {
         if (painted[x] != 0) append_span(visible, begin->row, {x, x + 1}, painted[x]);
       }
     }
     begin = end;
   }
-  for (const Span& span : visible) {
-    cells_of_[span.material - 1] += span.x.size();
-    fluid_cells_ -= span.x.size();
-  }
-  solids_ = {grid_.rows(), std::move(visible)};
+  solids_ = {grid().rows(), std::move(visible)};
 }
 
 void MaterialMap::keep_nearest(std::vector<Cut> cuts) {
-  std::erase_if(cuts, [&](const Cut& cut) { return material(grid_.cell_at(cut.x, cut.row)) != 0; });
+  std::erase_if(cuts, [&](const Cut& cut) { return material(grid().cell_at(cut.x, cut.row)) != 0; });
   std::ranges::sort(cuts, {}, [](const Cut& c) { return std::tie(c.row, c.x, c.direction, c.fraction, c.material); });
   const auto repeats = std::ranges::unique(cuts, {}, [](const Cut& c) { return std::tie(c.row, c.x, c.direction); });
   cuts.erase(repeats.begin(), repeats.end());
   cuts.shrink_to_fit();
-  cuts_ = {grid_.rows(), std::move(cuts)};
+  cuts_ = {grid().rows(), std::move(cuts)};
 }
 
 int MaterialMap::material(const Cell& cell) const {
-  const auto row = solids(grid_.row_of(cell));
+  const auto row = solids(grid().row_of(cell));
   const auto span = std::ranges::upper_bound(row, cell[0], {}, [](const Span& s) { return s.x.end; });
   return span != row.end() && span->x.contains(cell[0]) ? span->material : 0;
 }
 
 std::span<const Cut> MaterialMap::cuts(const Cell& cell) const {
-  return std::ranges::equal_range(cuts(grid_.row_of(cell)), cell[0], {}, [](const Cut& cut) { return Index{cut.x}; });
+  return std::ranges::equal_range(cuts(grid().row_of(cell)), cell[0], {}, [](const Cut& cut) { return Index{cut.x}; });
 }
 
 const Cut* MaterialMap::cut(const Cell& cell, const Cell& offset) const {
@@ -111,22 +112,31 @@ const Cut* MaterialMap::cut(const Cell& cell, const Cell& offset) const {
   return found == own.end() ? nullptr : &*found;
 }
 
-Point MaterialMap::cells_across(int material) const {
-  Box surface;
-  for (const Cut& cut : cuts_.all()) {
-    if (cut.material != material) continue;
-    surface.include(Point(grid_.cell_at(cut.x, cut.row)) + double{cut.fraction} * Point(offset_of(cut.direction)));
-  }
-  Point across;
-  for (int a = 0; a < 3; ++a) across[a] = std::clamp(surface.size()[a], 0.0, static_cast<double>(grid_.cells[a]));
-  return across;
+Index MaterialMap::fluid_cells_in(Index row) const {
+  Index count = grid().cells[0];
+  for (const Span& span : solids(row)) count -= span.x.size();
+  return count;
 }
 
-Index MaterialMap::wetted_faces() const {
-  return std::ranges::count_if(cuts_.all(), [&](const Cut& cut) {
+Point MaterialMap::cells_across(int material) const {
+  const Point size = surfaces_[material - 1].size();
+  return Point::from([&](int a) { return std::clamp(size[a], 0.0, static_cast<double>(grid().cells[a])); });
+}
+
+void MaterialMap::take_stock() {
+  for (const Span& span : solids_.all()) cells_of_[span.material - 1] += partition_.owns(span.row) ? span.x.size() : 0;
+  for (const Cut& cut : cuts_.all()) {
+    if (!partition_.owns(cut.row)) continue;
+    const Cell cell = grid().cell_at(cut.x, cut.row);
     const Cell offset = offset_of(cut.direction);
-    return dot(offset, offset) == 1 && grid_.contains(grid_.cell_at(cut.x, cut.row) + offset);
-  });
+    surfaces_[cut.material - 1].include(Point(cell) + double{cut.fraction} * Point(offset));
+    wetted_faces_ += dot(offset, offset) == 1 && grid().contains(cell + offset) ? 1 : 0;
+  }
+  const Ranks& ranks = partition_.ranks();
+  ranks.sum_each(cells_of_);
+  ranks.combine(std::span(surfaces_), [](const Box& a, const Box& b) { return a.joined(b); });
+  wetted_faces_ = ranks.sum(wetted_faces_);
+  fluid_cells_ = grid().count() - std::reduce(cells_of_.begin(), cells_of_.end());
 }
 
 }  // namespace meanfree

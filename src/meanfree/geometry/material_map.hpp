@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "meanfree/geometry/shape.hpp"
+#include "meanfree/grid/partition.hpp"
 #include "meanfree/grid/row_lists.hpp"
 
 namespace meanfree {
@@ -18,13 +19,15 @@ struct Body {
 };
 
 /// Which body each cell's centre lies in, and where surfaces cut the links of the other cells.
-/// Material 0 is fluid, and n is the n-th body. Where bodies overlap, the earlier one counts.
+/// Material 0 is fluid, and n is the n-th body. Where bodies overlap, the earlier one counts. A rank has
+/// the rows that it holds, and the counts are of the whole grid.
 class MaterialMap {
  public:
-  /// Throws an InputError for a body that the grid does not see, or that leaves no fluid.
-  MaterialMap(const Grid& grid, std::vector<Body> bodies);
+  /// Collective. If it `refuses`, it throws an InputError for a body that the grid does not see, or that leaves no fluid.
+  MaterialMap(Partition partition, std::vector<Body> bodies, bool refuses = true);
 
-  const Grid& grid() const { return grid_; }
+  const Partition& partition() const { return partition_; }
+  const Grid& grid() const { return partition_.grid(); }
   const std::vector<Body>& bodies() const { return bodies_; }
 
   std::span<const Span> solids(Index row) const { return solids_[row]; }
@@ -38,8 +41,10 @@ class MaterialMap {
       if (begin < solid.x.begin) visit(Range{begin, solid.x.begin});
       begin = solid.x.end;
     }
-    if (begin < grid_.cells[0]) visit(Range{begin, grid_.cells[0]});
+    if (begin < grid().cells[0]) visit(Range{begin, grid().cells[0]});
   }
+
+  Index fluid_cells_in(Index row) const;
 
   /// The nearest cut on each cut link of the fluid cells, by x and then by direction.
   std::span<const Cut> cuts(Index row) const { return cuts_[row]; }
@@ -55,20 +60,23 @@ class MaterialMap {
   Point cells_across(int material) const;
 
   /// The area of all bodies that the fluid wets, in cell faces, taken as a staircase.
-  Index wetted_faces() const;
+  Index wetted_faces() const { return wetted_faces_; }
 
   std::size_t bytes() const { return solids_.bytes() + cuts_.bytes(); }
 
  private:
   void overlay(std::vector<Span> spans);
   void keep_nearest(std::vector<Cut> cuts);
+  void take_stock();
 
-  Grid grid_;
+  Partition partition_;
   std::vector<Body> bodies_;
   RowLists<Span> solids_;
   RowLists<Cut> cuts_;
   std::vector<Index> cells_of_;
-  Index fluid_cells_;
+  std::vector<Box> surfaces_;
+  Index fluid_cells_ = 0;
+  Index wetted_faces_ = 0;
 };
 
 }  // namespace meanfree

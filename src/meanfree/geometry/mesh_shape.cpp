@@ -15,8 +15,10 @@ void sort_by_link(std::vector<Crossing>& crossings) {
 
 RowLists<Crossing> crossings_by_row(std::span<const Triangle> triangles, const Grid& grid) {
   std::vector<Crossing> crossings = find_crossings(triangles, grid, {1, 0, 0});
+  const auto row_of = [&](const Crossing& c) { return grid.row_of(c.cell); };
   sort_by_link(crossings);
-  return {grid.rows(), std::move(crossings), [&](const Crossing& c) { return grid.row_of(c.cell); }};
+  if (grid.first != Cell{}) std::ranges::stable_sort(crossings, {}, row_of);
+  return {grid.rows(), std::move(crossings), row_of};
 }
 
 /// In and out at one place, through faces that meet at an angle: the link only touches an edge. Whether it does
@@ -32,7 +34,7 @@ void add_cuts(std::span<const Triangle> triangles, const Grid& grid, const Cell&
                 [&](const Crossing& c) { return !grid.contains(c.cell) && !grid.contains(c.cell + offset); });
   sort_by_link(crossings);
   const auto add = [&](const Cell& cell, const Cell& way, float fraction) {
-    if (!grid.contains(cell)) return;
+    if (!grid.contains(cell) || !grid.holds_row(cell)) return;
     cuts.push_back({grid.row_of(cell), static_cast<std::int32_t>(cell[0]), fraction, direction_of(way)});
   };
   for (auto begin = crossings.begin(); begin != crossings.end();) {
@@ -58,7 +60,7 @@ MeshShape::MeshShape(const MeshParts& parts, bool invert)
 }
 
 Footprint MeshShape::footprint(const Grid& grid) const {
-  Footprint footprint{solid_spans(grid), {}};
+  Footprint footprint{solid(grid), {}};
   for (int direction = 0; direction < direction_count; ++direction) {
     const Cell offset = offset_of(direction);
     if (is_link(direction, grid.dimensions) && offset > -offset) add_cuts(triangles_, grid, offset, footprint.cuts);
@@ -66,7 +68,7 @@ Footprint MeshShape::footprint(const Grid& grid) const {
   return footprint;
 }
 
-std::vector<Span> MeshShape::solid_spans(const Grid& grid) const {
+std::vector<Span> MeshShape::solid(const Grid& grid) const {
   const RowLists<Crossing> closed = crossings_by_row(std::span(triangles_).first(closed_count_), grid);
   const RowLists<Crossing> leaky = crossings_by_row(std::span(triangles_).subspan(closed_count_, leaky_count_), grid);
   const CellBox near_leaky = grid.cells_in(leaky_.bounds());
@@ -105,8 +107,6 @@ std::vector<Span> MeshShape::solid_spans(const Grid& grid) const {
 /// No triangle lies between the cells `x`, so the winding number is smooth there, and few cells need to be asked.
 void MeshShape::mark_leaky_inside(const Grid& grid, Index row, Range x, std::vector<char>& inside) const {
   if (x.empty()) return;
-  // A container's inside reaches a little way out of its openings, so that a tube is open right up to its ends.
-  const double threshold = invert_ ? 0.35 : 0.5;
   const auto winding = [&](Index i) {
     return std::abs(leaky_.winding_number(position_tested(grid, grid.cell_at(i, row))));
   };
@@ -115,7 +115,7 @@ void MeshShape::mark_leaky_inside(const Grid& grid, Index row, Range x, std::vec
     const bool clearly_out = std::max(at_first, at_last) < 0.1;
     if (last - first <= 1 || (last - first <= 32 && (clearly_in || clearly_out))) {
       for (Index i = first; i <= last; ++i) {
-        if ((i == last ? at_last : at_first) > threshold) inside[i] = 1;
+        if ((i == last ? at_last : at_first) > threshold()) inside[i] = 1;
       }
       return;
     }
@@ -127,11 +127,24 @@ void MeshShape::mark_leaky_inside(const Grid& grid, Index row, Range x, std::vec
   mark(mark, x.begin, winding(x.begin), x.end - 1, winding(x.end - 1));
 }
 
-std::vector<bool> MeshShape::hides(const Point& from, std::span<const Point> fluid_points) const {
+std::vector<bool> MeshShape::contains(std::span<const Point> points) const {
+  std::call_once(closed_built_, [&] {
+    closed_ = std::make_unique<TriangleTree>(std::vector(triangles_.begin(), triangles_.begin() + closed_count_));
+  });
+  std::vector<bool> inside;
+  for (const Point& point : points) {
+    const bool is_within = bounds_.overlaps({point, point}) && (std::abs(closed_->winding_number(point)) > 0.5 ||
+                                                                std::abs(leaky_.winding_number(point)) > threshold());
+    inside.push_back(is_within != invert_);
+  }
+  return inside;
+}
+
+std::vector<bool> MeshShape::blocks(std::span<const Point> from, std::span<const Point> to) const {
   std::call_once(tree_built_, [&] { tree_ = std::make_unique<TriangleTree>(triangles_); });
-  std::vector<bool> hidden;
-  for (const Point& to : fluid_points) hidden.push_back(tree_->crosses(from, to));
-  return hidden;
+  std::vector<bool> blocked;
+  for (std::size_t i = 0; i < from.size(); ++i) blocked.push_back(tree_->crosses(from[i], to[i]));
+  return blocked;
 }
 
 }  // namespace meanfree

@@ -16,10 +16,14 @@ class MeshShape : public Shape {
 
   Box bounds() const override { return bounds_; }
   Footprint footprint(const Grid& grid) const override;
-  std::vector<bool> hides(const Point& from, std::span<const Point> fluid_points) const override;
+  std::vector<Span> solid(const Grid& grid) const override;
+  std::vector<bool> contains(std::span<const Point> points) const override;
+  std::vector<bool> blocks(std::span<const Point> from, std::span<const Point> to) const override;
 
  private:
-  std::vector<Span> solid_spans(const Grid& grid) const;
+  /// A container's inside reaches a little way out of its openings, so that a tube is open right up to its ends.
+  double threshold() const { return invert_ ? 0.35 : 0.5; }
+
   void mark_leaky_inside(const Grid& grid, Index row, Range x, std::vector<char>& inside) const;
 
   std::vector<Triangle> triangles_;  ///< The closed surfaces, then the leaky ones, then the sheets.
@@ -29,7 +33,9 @@ class MeshShape : public Shape {
   Box bounds_;
   bool invert_;
 
-  // Most runs never ask what a mesh hides.
+  // Most runs never ask what a mesh contains or blocks.
+  mutable std::once_flag closed_built_;
+  mutable std::unique_ptr<TriangleTree> closed_;
   mutable std::once_flag tree_built_;
   mutable std::unique_ptr<TriangleTree> tree_;
 };

@@ -61,10 +61,15 @@ class Shape {
   /// A box around the surface. It is infinite along axes on which the shape has no known end.
   virtual Box bounds() const = 0;
 
+  /// In the rows that the grid holds. The second finds no cuts, and so is much faster.
   virtual Footprint footprint(const Grid& grid) const = 0;
+  virtual std::vector<Span> solid(const Grid& grid) const = 0;
 
-  /// For each of `fluid_points`, whether the straight way to it from `from` meets the shape.
-  virtual std::vector<bool> hides(const Point& from, std::span<const Point> fluid_points) const = 0;
+  /// For each point, whether it is inside.
+  virtual std::vector<bool> contains(std::span<const Point> points) const = 0;
+
+  /// For each pair, whether the straight way from the first to the second meets the shape.
+  virtual std::vector<bool> blocks(std::span<const Point> from, std::span<const Point> to) const = 0;
 };
 
 }  // namespace meanfree

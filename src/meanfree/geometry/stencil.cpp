@@ -70,9 +70,10 @@ int keep_visible(const MaterialMap& map, const std::set<int>& materials, const P
     }
     centers.push_back(map.grid().position(index + neighbour.offset + aside));
   }
+  const std::vector<Point> eyes(centers.size(), map.grid().position(eye));
   std::vector<int> hidden_by(neighbours.size());
   for (const int material : materials) {
-    const std::vector<bool> hidden = map.bodies()[material - 1].shape->hides(map.grid().position(eye), centers);
+    const std::vector<bool> hidden = map.bodies()[material - 1].shape->blocks(eyes, centers);
     for (std::size_t i = 0; i < hidden.size(); ++i) {
       if (hidden[i] && hidden_by[i] == 0) hidden_by[i] = material;
     }
@@ -145,9 +146,7 @@ Stencil make_stencil(const MaterialMap& map, const Point& position) {
     if (!visible.empty()) return {fit(visible), 0};
     if (hider == 0) hider = nearest;
   }
-  Cell closest;
-  for (int a = 0; a < 3; ++a) closest[a] = std::clamp<Index>(std::llround(index[a]), 0, grid.cells[a] - 1);
-  return {{}, hider != 0 ? hider : map.material(closest)};
+  return {{}, hider != 0 ? hider : map.material(grid.nearest(position))};
 }
 
 }  // namespace meanfree

@@ -18,6 +18,7 @@ struct Stencil {
 
 /// Linear interpolation in open fluid. Beside a wall or a face, and on it, a quadratic fitted to the fluid cells
 /// that can be seen from the point, so that nothing is taken from behind a sheet.
+/// The rank must own the nearest cell. The terms lie within 3 cells of it.
 Stencil make_stencil(const MaterialMap& map, const Point& position);
 
 }  // namespace meanfree

@@ -3,18 +3,9 @@
 #include <array>
 #include <optional>
 
-#include "meanfree/base/vec.hpp"
+#include "meanfree/domain/space.hpp"
 
 namespace meanfree {
-
-/// The cells whose indices lie in three ranges.
-using CellBox = std::array<Range, 3>;
-
-constexpr Index volume(const CellBox& box) { return box[0].size() * box[1].size() * box[2].size(); }
-
-constexpr CellBox box_of(const Cell& cell) {
-  return {Range{cell[0], cell[0] + 1}, Range{cell[1], cell[1] + 1}, Range{cell[2], cell[2] + 1}};
-}
 
 /// Faces are numbered x_min, x_max, y_min, y_max, z_min, z_max.
 constexpr int face_of(int axis, bool upper) { return 2 * axis + (upper ? 1 : 0); }
@@ -23,7 +14,7 @@ constexpr int outward_sign(int face) { return face % 2 == 0 ? -1 : 1; }
 constexpr Cell outward_of(int face) { return Cell::along(axis_of(face), outward_sign(face)); }
 
 /// A box of cubic cells. In two dimensions it is one cell deep, with the centres on z = 0.
-/// A row is a line of cells along x. Rows are numbered y + z * cells[1].
+/// A row is a line of cells along x. A rank numbers the rows that it holds, with y running fastest.
 struct Grid {
   int dimensions = 3;
   Cell cells;
@@ -31,13 +22,45 @@ struct Grid {
   double spacing = 1;
   std::array<bool, 3> periodic{};
 
-  Index rows() const { return cells[1] * cells[2]; }
-  Index count() const { return cells[0] * rows(); }
-  Index row_of(const Cell& cell) const { return cell[1] + cell[2] * cells[1]; }
-  Cell cell_at(Index x, Index row) const { return {x, row % cells[1], row / cells[1]}; }
-  Index number_of(const Cell& cell) const { return cell[0] + row_of(cell) * cells[0]; }
-  Cell cell_at(Index number) const { return cell_at(number % cells[0], number / cells[0]); }
-  CellBox all() const { return {Range{0, cells[0]}, Range{0, cells[1]}, Range{0, cells[2]}}; }
+  /// Along y and z, the rank holds all rows but `skipped` many, from `first` on and around periodic faces.
+  Cell first;
+  Cell skipped;
+
+  Cell held() const { return cells - skipped; }
+  Index rows() const { return held()[1] * held()[2]; }
+
+  /// A cell of the grid, counted from the first that is held.
+  Cell local(const Cell& cell) const {
+    return Cell::from([&](int a) { return cell[a] - first[a] + (cell[a] < first[a] ? cells[a] : 0); });
+  }
+
+  /// For a cell that may lie outside the grid.
+  bool holds_row(const Cell& cell) const {
+    const Cell start{0, cell[1], cell[2]};
+    return contains(start) && meanfree::contains(box_up_to(held()), local(start));
+  }
+
+  Index row_of(const Cell& cell) const { return local(cell)[1] + local(cell)[2] * held()[1]; }
+
+  Cell cell_at(Index x, Index row) const {
+    const Cell cell = first + Cell{x, row % held()[1], row / held()[1]};
+    return Cell::from([&](int a) { return cell[a] - (a > 0 && cell[a] >= cells[a] ? cells[a] : 0); });
+  }
+
+  /// Calls `visit(box)` for the up to four boxes of held cells.
+  template <class Visit>
+  void for_each_held_box(const Visit& visit) const {
+    for_each_row({Range{0, 1}, Range{0, 2}, Range{0, 2}}, [&](const Cell& wraps) {
+      const Cell start = Cell::from([&](int a) { return first[a] - wraps[a] * cells[a]; });
+      if (const CellBox box = clipped(moved(box_up_to(held()), start), all()); !is_empty(box)) visit(box);
+    });
+  }
+
+  /// These four are of the whole grid.
+  Cell cell_at(Index number) const { return {number % cells[0], number / cells[0] % cells[1], number / cells[0] / cells[1]}; }
+  Index count() const { return volume(all()); }
+  Index number_of(const Cell& cell) const { return place_in(all(), cell); }
+  CellBox all() const { return box_up_to(cells); }
 
   /// The cells that touch a face.
   CellBox layer_at(int face) const {
@@ -49,12 +72,20 @@ struct Grid {
 
   /// Volume, or area in two dimensions.
   double cell_volume() const { return std::pow(spacing, dimensions); }
+  /// With three dimensions, as points here have.
+  Space space() const { return {3, lower, spacing * Point(cells), cells, periodic}; }
+
   Box box() const { return {lower, lower + spacing * Point(cells)}; }
 
   /// Positions to and from coordinates in which cell centres are whole numbers.
   Point position(const Point& index) const { return lower + spacing * (index + Point::all(0.5)); }
   Point center(const Cell& cell) const { return position(Point(cell)); }
   Point index_of(const Point& position) const { return (position - lower) / spacing - Point::all(0.5); }
+
+  Cell nearest(const Point& position) const {
+    const Point index = index_of(position);
+    return Cell::from([&](int a) { return std::clamp<Index>(std::llround(index[a]), 0, cells[a] - 1); });
+  }
 
   bool contains(const Cell& cell) const {
     return cell[0] >= 0 && cell[1] >= 0 && cell[2] >= 0 && cell[0] < cells[0] && cell[1] < cells[1] &&
@@ -87,20 +118,5 @@ struct Grid {
     return box;
   }
 };
-
-/// Calls `visit(cell)` for the cells of `box`, with x running fastest.
-template <class Visit>
-void for_each_cell(const CellBox& box, const Visit& visit) {
-  for (Index z = box[2].begin; z < box[2].end; ++z) {
-    for (Index y = box[1].begin; y < box[1].end; ++y) {
-      for (Index x = box[0].begin; x < box[0].end; ++x) visit(Cell{x, y, z});
-    }
-  }
-}
-
-/// The place of `cell` in the order of `for_each_cell`.
-constexpr Index place_in(const CellBox& box, const Cell& cell) {
-  return cell[0] - box[0].begin + box[0].size() * (cell[1] - box[1].begin + box[1].size() * (cell[2] - box[2].begin));
-}
 
 }  // namespace meanfree

@@ -5,9 +5,11 @@
 
 namespace meanfree {
 
-CsvTable::CsvTable(const Path& path, const Words& columns) : file_(path), columns_(columns.size()) {
-  file_.write(fmt::format("step,time,{}\n", fmt::join(columns, ",")));
+CsvTable::CsvTable(const Path& path, const Words& columns, Index kept) : file_(path, kept), columns_(columns.size()) {
+  if (kept == 0) file_.write(header(columns));
 }
+
+std::string CsvTable::header(const Words& columns) { return fmt::format("step,time,{}\n", fmt::join(columns, ",")); }
 
 void CsvTable::append(Index step, double time, std::span<const double> values) {
   std::string text;
@@ -18,7 +20,6 @@ void CsvTable::append(Index step, double time, std::span<const double> values) {
     if ((i + 1) % columns_ == 0) text += '\n';
   }
   file_.write(text);
-  file_.flush();
 }
 
 }  // namespace meanfree

@@ -10,7 +10,12 @@ namespace meanfree {
 /// A table whose rows start with a step and a time.
 class CsvTable {
  public:
-  CsvTable(const Path& path, const Words& columns);
+  /// It goes on after the first `kept` bytes, if any.
+  CsvTable(const Path& path, const Words& columns, Index kept = 0);
+
+  static std::string header(const Words& columns);
+
+  const OutputFile& file() const { return file_; }
 
   /// `values` holds one or more rows, less their step and time. They are in the file on return.
   void append(Index step, double time, std::span<const double> values);

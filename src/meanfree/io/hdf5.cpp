@@ -10,7 +10,17 @@
 
 namespace meanfree::hdf5 {
 
-Object::Object(std::int64_t id, std::string file_name) : file_name_(std::move(file_name)) {
+namespace {
+
+void prepare_library() {
+  // It would close at exit what a failed write has left open.
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+}  // namespace
+
+Object::Object(std::int64_t id, Origin origin) : origin_(std::move(origin)) {
   check(id);
   id_ = {new std::int64_t(id), [](const std::int64_t* held) {
            // Closing a file after a failed write can crash the library.
@@ -21,28 +31,47 @@ Object::Object(std::int64_t id, std::string file_name) : file_name_(std::move(fi
 
 void Object::check(std::int64_t status) const {
   if (status >= 0) return;
-  throw RunError(fmt::format("{}: cannot be written: {}", file_name_, std::generic_category().message(errno)));
+  const auto& [file_name, if_damaged] = origin_;
+  if (!if_damaged.empty()) throw InputError(fmt::format("{}: {}", file_name, if_damaged));
+  throw RunError(fmt::format("{}: cannot be written: {}", file_name, std::generic_category().message(errno)));
 }
 
-Object Object::create_file(const Path& path) {
-  // The library would close at exit what a failed write has left open.
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  return {H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT), path.string()};
+Object Object::create_file(const Path& path, bool checks_itself) {
+  prepare_library();
+  const Object access(H5Pcreate(H5P_FILE_ACCESS), {path.string()});
+  if (checks_itself) access.check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110));
+  return access.child(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()));
 }
 
 Object Object::create_group(const std::string& name) const {
   return child(H5Gcreate2(id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
 }
 
-Object Object::create_dataset(const std::string& name, Type type, const Shape& shape) const {
+Object Object::stored_type(Type type) const {
+  const std::array native = {H5T_NATIVE_UINT8, H5T_NATIVE_INT32, H5T_NATIVE_INT64,
+                             H5T_NATIVE_FLOAT, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE};
+  Object stored = child(H5Tcopy(native[static_cast<int>(type)]));
+  if (type == Type::float16) {
+    check(H5Tset_fields(stored.id(), 15, 10, 5, 0, 10));
+    check(H5Tset_size(stored.id(), 2));
+    check(H5Tset_ebias(stored.id(), 15));
+  }
+  return stored;
+}
+
+Index Object::create_dataset(const std::string& name, Type type, const Shape& shape) const {
   const std::vector<hsize_t> sizes(shape.begin(), shape.end());
   const Object space = child(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
-  const std::array stored = {H5T_STD_I32LE, H5T_IEEE_F32LE, H5T_IEEE_F64LE};
   const Object properties = child(H5Pcreate(H5P_DATASET_CREATE));
   check(H5Pset_obj_track_times(properties.id(), false));
-  return child(H5Dcreate2(id(), name.c_str(), stored[static_cast<int>(type)], space.id(), H5P_DEFAULT, properties.id(),
-                          H5P_DEFAULT));
+  check(H5Pset_alloc_time(properties.id(), H5D_ALLOC_TIME_EARLY));
+  check(H5Pset_fill_time(properties.id(), H5D_FILL_TIME_NEVER));
+  const Object dataset = child(
+      H5Dcreate2(id(), name.c_str(), stored_type(type).id(), space.id(), H5P_DEFAULT, properties.id(), H5P_DEFAULT));
+  if (std::ranges::count(shape, 0) > 0) return 0;
+  const auto offset = static_cast<Index>(H5Dget_offset(dataset.id()));
+  check(offset);
+  return offset;
 }
 
 void Object::set_attribute(const std::string& name, std::int64_t type, const Object& space, const void* data) const {
@@ -67,29 +96,49 @@ void Object::set_attribute(const std::string& name, std::span<const std::int64_t
   set_attribute(name, H5T_NATIVE_INT64, child(H5Screate_simple(1, &size, nullptr)), values.data());
 }
 
-template <class T>
-void Object::write(std::uint64_t first, std::uint64_t count, std::span<const T> values) const {
-  const Object whole = child(H5Dget_space(id()));
-  const int rank = H5Sget_simple_extent_ndims(whole.id());
-  std::vector<hsize_t> start(rank);
-  std::vector<hsize_t> size(rank);
-  check(H5Sget_simple_extent_dims(whole.id(), size.data(), nullptr));
-  start[0] = first;
-  size[0] = count;
-  check(H5Sselect_hyperslab(whole.id(), H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr));
-  const Object part = child(H5Screate_simple(rank, size.data(), nullptr));
-  const hid_t type = std::is_same_v<T, double>  ? H5T_NATIVE_DOUBLE
-                     : std::is_same_v<T, float> ? H5T_NATIVE_FLOAT
-                                                : H5T_NATIVE_INT32;
-  check(H5Dwrite(id(), type, part.id(), whole.id(), H5P_DEFAULT, values.data()));
-  // Else a small write would fail only on closing, where nothing can report it.
-  check(H5Dflush(id()));
+void Object::flush() const { check(H5Fflush(id(), H5F_SCOPE_LOCAL)); }
+
+Object Object::open_file(const Path& path, const std::string& if_damaged) {
+  prepare_library();
+  return {H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), {path.string(), if_damaged}};
 }
 
-template void Object::write(std::uint64_t, std::uint64_t, std::span<const double>) const;
-template void Object::write(std::uint64_t, std::uint64_t, std::span<const float>) const;
-template void Object::write(std::uint64_t, std::uint64_t, std::span<const std::int32_t>) const;
+Words Object::members() const {
+  Words names;
+  const auto add = [](hid_t, const char* name, const H5L_info_t*, void* to) {
+    static_cast<Words*>(to)->emplace_back(name);
+    return herr_t{0};
+  };
+  check(H5Literate(id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  return names;
+}
 
-void Object::flush() const { check(H5Fflush(id(), H5F_SCOPE_LOCAL)); }
+Index Object::integer_attribute(const std::string& name) const {
+  const Object attribute = child(H5Aopen(id(), name.c_str(), H5P_DEFAULT));
+  check(H5Sget_simple_extent_npoints(child(H5Aget_space(attribute.id())).id()) == 1 ? 0 : -1);
+  Index value = 0;
+  check(H5Aread(attribute.id(), H5T_NATIVE_INT64, &value));
+  return value;
+}
+
+Object Object::open_dataset(const std::string& name) const {
+  Object dataset = child(H5Dopen2(id(), name.c_str(), H5P_DEFAULT));
+  check(H5Sget_simple_extent_ndims(child(H5Dget_space(dataset.id())).id()) == 1 ? 0 : -1);
+  return dataset;
+}
+
+Index Object::size() const { return H5Sget_simple_extent_npoints(child(H5Dget_space(id())).id()); }
+
+Index Object::element_bytes() const { return static_cast<Index>(H5Tget_size(child(H5Dget_type(id())).id())); }
+
+void Object::read(Range range, void* to) const {
+  if (range.empty()) return;
+  const Object whole = child(H5Dget_space(id()));
+  const hsize_t start = range.begin;
+  const hsize_t count = range.size();
+  check(H5Sselect_hyperslab(whole.id(), H5S_SELECT_SET, &start, nullptr, &count, nullptr));
+  const Object part = child(H5Screate_simple(1, &count, nullptr));
+  check(H5Dread(id(), child(H5Dget_type(id())).id(), part.id(), whole.id(), H5P_DEFAULT, to));
+}
 
 }  // namespace meanfree::hdf5

@@ -101,6 +101,18 @@ class Canvas {
     cairo_stroke(pen());
   }
 
+  /// Light with a dark rim, which shows on any colour.
+  void dot(double x, double y, double radius, int kind) {
+    static constexpr std::array<Point, 4> colours = {{{1, 1, 1}, {1, 0.35, 0.25}, {1, 0.6, 0.9}, {0.4, 0.9, 1}}};
+    const Point& own = colours[kind % colours.size()];
+    cairo_save(pen());
+    cairo_arc(pen(), x, y, radius, 0, 2 * std::numbers::pi);
+    if (radius > 1) cairo_stroke_preserve(pen());
+    cairo_set_source_rgb(pen(), own[0], own[1], own[2]);
+    cairo_fill(pen());
+    cairo_restore(pen());
+  }
+
   void save(const Path& path) {
     std::string bytes;
     const auto collect = [](void* to, const unsigned char* data, unsigned size) {
@@ -121,27 +133,55 @@ class Canvas {
   std::unique_ptr<cairo_t, decltype(&cairo_destroy)> pen_;
 };
 
+/// Each cell gets the same whole number of pixels, unless there are too many cells.
+Rectangle plot_of(const FieldPicture& picture) {
+  const auto columns = static_cast<double>(picture.axes[0].cells);
+  const auto rows = static_cast<double>(picture.axes[1].cells);
+  const double room = std::min(1200 / columns, 800 / rows);
+  const double zoom = room >= 1 ? std::floor(room) : std::min(1.0, 2 * room);
+  return {100, 44, std::max(std::round(zoom * columns), 24.0), std::max(std::round(zoom * rows), 24.0)};
+}
+
 }  // namespace
+
+std::array<std::vector<Index>, 2> shown_cells(const FieldPicture& picture) {
+  const Rectangle plot = plot_of(picture);
+  std::array<std::vector<Index>, 2> shown;
+  for (int i = 0; i < 2; ++i) {
+    const Index cells = picture.axes[i].cells;
+    const Index count = std::min<Index>(cells, std::llround(i == 0 ? plot.width : plot.height));
+    for (Index k = 0; k < count; ++k) shown[i].push_back((2 * k + 1) * cells / (2 * count));
+  }
+  return shown;
+}
+
+FieldPicture::Dot dot_at(const FieldPicture& picture, double across, double up, int kind) {
+  const Rectangle plot = plot_of(picture);
+  const auto pixel = [](double position, const FieldPicture::Axis& axis, double pixels) {
+    return static_cast<int>(std::clamp((position - axis.lower) / (axis.upper - axis.lower) * pixels, 0.0, pixels - 1));
+  };
+  return {kind, pixel(across, picture.axes[0], plot.width), pixel(up, picture.axes[1], plot.height)};
+}
 
 void write_png(const FieldPicture& picture, const Path& path) {
   const FieldPicture::Axis& across = picture.axes[0];
   const FieldPicture::Axis& up = picture.axes[1];
-  const auto columns = static_cast<double>(across.cells);
-  const auto rows = static_cast<double>(up.cells);
-  // Each cell gets the same whole number of pixels, unless there are too many cells.
-  const double room = std::min(1200 / columns, 800 / rows);
-  const double zoom = room >= 1 ? std::floor(room) : std::min(1.0, 2 * room);
-  const double height = std::max(std::round(zoom * rows), 24.0);
-  const double bar_height = std::max(height, 160.0);
-  const Rectangle plot{100, 44, std::max(std::round(zoom * columns), 24.0), height};
+  const std::array<std::vector<Index>, 2> shown = shown_cells(picture);
+  const auto columns = static_cast<double>(shown[0].size());
+  const auto rows = static_cast<double>(shown[1].size());
+  const Rectangle plot = plot_of(picture);
+  const double bar_height = std::max(plot.height, 160.0);
   const Rectangle bar{plot.right() + 24, plot.top, 18, bar_height};
   Canvas canvas(std::max(bar.right() + 120, 520.0), bar.bottom() + 60);
 
   canvas.text(picture.title, plot.left, 22, 0);
   canvas.paint(plot, [&](double x, double y) {
-    const double value = picture.values[static_cast<Index>(x * columns) + across.cells * static_cast<Index>(y * rows)];
+    const double value = picture.values[static_cast<Index>(x * columns) + std::ssize(shown[0]) * static_cast<Index>(y * rows)];
     return colour((value - picture.lowest) / (picture.highest - picture.lowest), picture.diverging);
   });
+  // Together, the dots cover a small part of the field.
+  const double radius = std::clamp(std::sqrt(0.02 * plot.width * plot.height / static_cast<double>(picture.dots.size() + 1)), 0.6, 2.0);
+  for (const auto [kind, x, y] : picture.dots) canvas.dot(plot.left + x + 0.5, plot.bottom() - y - 0.5, radius, kind);
   canvas.paint(bar, [&](double /*x*/, double y) { return colour(y, picture.diverging); });
 
   for_each_tick(across.lower, across.upper, plot.width / 80, [&](double share, const std::string& label) {

@@ -18,14 +18,28 @@ struct FieldPicture {
     Index cells = 1;
   };
 
+  /// A particle, in pixels from the lower left corner.
+  struct Dot {
+    int kind;
+    int x;
+    int y;
+
+    friend auto operator<=>(const Dot&, const Dot&) = default;
+  };
+
   std::string title;
   std::string value_label;
   std::array<Axis, 2> axes;
-  std::vector<double> values;  ///< The first axis runs fastest. NaN is drawn grey.
+  std::vector<double> values;  ///< Of the shown cells, with the first axis running fastest. NaN is drawn grey.
+  std::vector<Dot> dots;
   double lowest = 0;           ///< The ends of the colour bar.
   double highest = 1;
   bool diverging = false;  ///< Blue to white to red, for values with a sign.
 };
+
+/// The cells along each axis that get a pixel: all, unless there are thousands. These two need only the axes.
+std::array<std::vector<Index>, 2> shown_cells(const FieldPicture& picture);
+FieldPicture::Dot dot_at(const FieldPicture& picture, double across, double up, int kind);
 
 /// Draws it with axes and a colour bar.
 void write_png(const FieldPicture& picture, const Path& path);

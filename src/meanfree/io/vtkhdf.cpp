@@ -1,61 +1,187 @@
 #include "meanfree/io/vtkhdf.hpp"
 
+#include <fmt/format.h>
+
+#include <numeric>
+#include <set>
+
+#include "meanfree/io/shared_file.hpp"
+
 namespace meanfree {
 namespace {
 
-template <class T>
-void write_slices(const hdf5::Object& dataset, Range slices, const std::vector<double>& values, int components) {
-  std::vector<T> stored(components == 2 ? values.size() / 2 * 3 : values.size());
-  if (components == 2) {
-    for (std::size_t i = 0; i < values.size(); ++i) stored[i + i / 2] = static_cast<T>(values[i]);
-  } else {
-    std::ranges::transform(values, stored.begin(), [](double value) { return static_cast<T>(value); });
+constexpr Index items_at_once = 1 << 17;
+
+/// Items of `components` as `T`, filled up with zeros to `stored` components.
+template <class T, class From>
+std::vector<T> padded(const std::vector<From>& values, Index components, Index stored) {
+  const Index count = std::ssize(values) / components;
+  if (components == stored) return {values.begin(), values.end()};
+  std::vector<T> result(count * stored);
+  for (Index i = 0; i < count; ++i) std::copy_n(&values[i * components], components, &result[i * stored]);
+  return result;
+}
+
+Index stored_components(Index components) { return components == 2 ? 3 : components; }
+
+hdf5::Type type_in(const Column& column) {
+  return std::visit([]<class T>(const Buffer<T>&) { return hdf5::type_of<T>; }, column.numbers);
+}
+
+SharedFile start_file(const Path& path, double time, const Ranks& ranks, const Words& names,
+                      const std::function<void(const hdf5::Object&)>& describe) {
+  std::set<std::string> taken;
+  for (const std::string& name : names) {
+    if (taken.insert(name).second && !name.empty() && name != "." && name.find('/') == std::string::npos) continue;
+    throw RunError(fmt::format("{}: '{}' cannot name an array; give each a name of its own, with no '/'", path.string(), name));
   }
-  dataset.write<T>(slices.begin, slices.size(), stored);
+  SharedFile file(ranks, path);
+  file.describe([&](const hdf5::Object& top) {
+    const hdf5::Object root = top.create_group("VTKHDF");
+    root.create_group("PointData");
+    root.create_group("FieldData");
+    describe(root);
+  });
+  file.add("VTKHDF/FieldData/TimeValue", std::vector{time});
+  return file;
+}
+
+template <class T>
+void write_cells(const SharedFile::Array& dataset, const Cell& cells, const CellBox& box, const ImageArray& array) {
+  const Index stored = stored_components(array.components);
+  const std::vector<T> values = padded<T>(array.read(box), array.components, stored);
+  // Whole rows follow each other in the file, and so do whole layers.
+  CellBox starts = box;
+  Index length = 1;
+  for (int a = 0; a < 3 && (a == 0 || box[a - 1].size() == cells[a - 1]); ++a) {
+    length *= box[a].size();
+    starts[a].end = starts[a].begin + 1;
+  }
+  for_each_cell(starts, [&](const Cell& start) {
+    const Index first = place_in(box_up_to(cells), start);
+    dataset.write({first * stored, (first + length) * stored}, &values[place_in(box, start) * stored]);
+  });
+}
+
+void write_column(const SharedFile& file, const std::string& name, const Column& column, Index stored, Range place,
+                  Index total) {
+  const SharedFile::Array dataset = file.add(name, type_in(column), stored == 1 ? hdf5::Shape{total} : hdf5::Shape{total, stored});
+  const Index n = column.components;
+  for (Index first = 0; first < place.size(); first += items_at_once) {
+    const Index end = std::min(first + items_at_once, place.size());
+    std::visit(
+        [&]<class T>(const Buffer<T>& buffer) {
+          dataset.write({(place.begin + first) * stored, (place.begin + end) * stored},
+                        padded<T>(buffer.read({first * n, end * n}), n, stored).data());
+        },
+        column.numbers);
+  }
+}
+
+/// Each point is a cell of its own, so that viewers draw it. The other kinds of cell must be there, even if empty.
+void write_topology(const SharedFile& file, Range place, Index total) {
+  std::vector<Index> numbers(place.size() + 1);
+  std::iota(numbers.begin(), numbers.end(), place.begin);
+  for (const std::string kind : {"Vertices", "Lines", "Polygons", "Strips"}) {
+    const std::string group = "VTKHDF/" + kind;
+    const Index count = kind == "Vertices" ? total : 0;
+    const Range own = place.clipped({0, count});
+    file.describe([&](const hdf5::Object& top) { top.create_group(group); });
+    file.add(group + "/NumberOfCells", std::vector{count});
+    file.add(group + "/NumberOfConnectivityIds", std::vector{count});
+    file.add(group + "/Connectivity", hdf5::Type::int64, {count}).write(own, numbers.data());
+    const SharedFile::Array offsets = file.add(group + "/Offsets", hdf5::Type::int64, {count + 1});
+    offsets.write(own, numbers.data());
+    if (file.ranks().is_first()) offsets.write({count, count + 1}, &count);
+  }
 }
 
 }  // namespace
 
-VtkImage::VtkImage(const Path& path, const Grid& grid, double time)
-    : grid_(grid),
-      file_(hdf5::Object::create_file(path)),
-      root_(file_.create_group("VTKHDF")),
-      point_data_(root_.create_group("PointData")) {
-  std::ranges::stable_partition(axes_, [&](int axis) { return grid.cells[axis] > 1; });
-  root_.set_attribute("Version", std::array<Index, 2>{1, 0});
-  root_.set_attribute("Type", "ImageData");
-  std::array<Index, 6> extent{};
-  std::array<double, 9> direction{};
-  for (int i = 0; i < 3; ++i) {
-    extent[2 * i + 1] = grid.cells[axes_[i]] - 1;
-    direction[3 * axes_[i] + i] = 1;
+void write_vtk(const Path& path, double time, const Ranks& ranks, const Space& space, const CellBox& own_cells,
+               const std::vector<ImageArray>& arrays) {
+  // VTK wants the axes with a single point last, and left out of the arrays.
+  std::array<int, 3> axes = {0, 1, 2};
+  const auto single = std::ranges::stable_partition(axes, [&](int axis) { return space.cells[axis] > 1; });
+  hdf5::Shape shape;
+  for (Index i = std::max<Index>(3 - std::ssize(single), 1) - 1; i >= 0; --i) shape.push_back(space.cells[axes[i]]);
+
+  Words names;
+  for (const ImageArray& array : arrays) names.push_back(array.name);
+  SharedFile file = start_file(path, time, ranks, names, [&](const hdf5::Object& root) {
+    std::array<Index, 6> extent{};
+    std::array<double, 9> direction{};
+    for (int i = 0; i < 3; ++i) {
+      extent[2 * i + 1] = space.cells[axes[i]] - 1;
+      direction[3 * axes[i] + i] = 1;
+    }
+    root.set_attribute("Version", std::array<Index, 2>{1, 0});
+    root.set_attribute("Type", "ImageData");
+    root.set_attribute("WholeExtent", extent);
+    root.set_attribute("Origin", space.center({}));
+    root.set_attribute("Spacing", Point::from([&](int i) { return space.spacing(axes[i] < space.dimensions ? axes[i] : 0); }));
+    root.set_attribute("Direction", direction);
+  });
+
+  const Cell own = sizes_of(own_cells);
+  const Index rows = divide_up(items_at_once, std::max<Index>(own[0], 1));
+  const Cell part{std::max<Index>(own[0], 1), rows, divide_up(rows, std::max<Index>(own[1], 1))};
+  for (const ImageArray& array : arrays) {
+    hdf5::Shape with_components = shape;
+    if (array.components > 1) with_components.push_back(stored_components(array.components));
+    const SharedFile::Array dataset = file.add("VTKHDF/PointData/" + array.name, array.type, with_components);
+    const auto write = array.type == hdf5::Type::float64   ? write_cells<double>
+                       : array.type == hdf5::Type::float32 ? write_cells<float>
+                       : array.type == hdf5::Type::int64   ? write_cells<std::int64_t>
+                                                           : write_cells<std::int32_t>;
+    for_each_cell(box_up_to(Cell::from([&](int a) { return divide_up(own[a], part[a]); })), [&](const Cell& number) {
+      const Cell corner = corner_of(own_cells) + Cell::from([&](int a) { return number[a] * part[a]; });
+      write(dataset, space.cells, clipped(moved(box_up_to(part), corner), own_cells), array);
+    });
   }
-  root_.set_attribute("WholeExtent", extent);
-  root_.set_attribute("Origin", grid.center({}));
-  root_.set_attribute("Spacing", Point::all(grid.spacing));
-  root_.set_attribute("Direction", direction);
-  root_.create_group("FieldData").create_dataset("TimeValue", hdf5::Type::float64, {1}).write<double>(0, 1, {&time, 1});
+  file.close();
 }
 
-void VtkImage::add(const std::string& name, int components, hdf5::Type type, const Source& source) {
-  const auto rank = std::max<Index>(std::ranges::count_if(grid_.cells, [](Index n) { return n > 1; }), 1);
-  const int slowest = axes_[rank - 1];
-  hdf5::Shape shape;
-  for (Index i = rank - 1; i >= 0; --i) shape.push_back(grid_.cells[axes_[i]]);
-  if (components > 1) shape.push_back(3);
-  const hdf5::Object dataset = point_data_.create_dataset(name, type, shape);
-
-  const Index slices = grid_.cells[slowest];
-  const Index at_once = divide_up(Index{1} << 17, grid_.count() / slices);
-  for (Index first = 0; first < slices; first += at_once) {
-    CellBox box = grid_.all();
-    box[slowest] = {first, std::min(slices, first + at_once)};
-    const auto write = type == hdf5::Type::float64   ? write_slices<double>
-                       : type == hdf5::Type::float32 ? write_slices<float>
-                                                     : write_slices<std::int32_t>;
-    write(dataset, box[slowest], source(box), components);
+void write_vtk(const Path& path, double time, const std::vector<std::reference_wrapper<const FieldBase>>& fields) {
+  std::vector<ImageArray> arrays;
+  for (const FieldBase& field : fields) {
+    if (&field.domain() != &fields[0].get().domain()) break;
+    const Column& column = field.column();
+    arrays.push_back({field.name(), column.components, type_in(column), [&field, &column](const CellBox& box) {
+                        const auto read = [&]<class T>(const Buffer<T>&) {
+                          std::vector<T> values(volume(box) * column.components);
+                          field.read(box, values.data());
+                          return std::vector<double>(values.begin(), values.end());
+                        };
+                        return std::visit(read, column.numbers);
+                      }});
   }
-  file_.flush();
+  if (fields.empty() || arrays.size() < fields.size()) throw RunError(path.string() + ": give one or more fields of one domain");
+  const Domain& domain = fields[0].get().domain();
+  write_vtk(path, time, domain.ranks(), domain.space(), domain.own_cells(), arrays);
+}
+
+void write_vtk(const Path& path, double time, const ParticleSet& particles, const Properties& properties) {
+  std::vector<const Column*> columns = {&particles.columns()[0]};
+  for (const AnyProperty& property : properties) {
+    if (const Column* column = &particles.column_of(property); std::ranges::count(columns, column) == 0) columns.push_back(column);
+  }
+  Words names;
+  for (const Column* column : columns) names.push_back(column->name());
+  const Ranks& ranks = particles.domain().ranks();
+  SharedFile file = start_file(path, time, ranks, names, [](const hdf5::Object& root) {
+    root.set_attribute("Version", std::array<Index, 2>{2, 0});
+    root.set_attribute("Type", "PolyData");
+  });
+  const Range place = ranks.place(particles.owned());
+  const Index total = particles.total();
+  file.add("VTKHDF/NumberOfPoints", std::vector{total});
+  write_column(file, "VTKHDF/Points", particles.columns()[1], 3, place, total);
+  for (const Column* column : columns) {
+    write_column(file, "VTKHDF/PointData/" + column->name(), *column, stored_components(column->components), place, total);
+  }
+  write_topology(file, place, total);
+  file.close();
 }
 
 }  // namespace meanfree

@@ -1,30 +1,30 @@
+// Files that ParaView opens, each of one moment and written by all ranks together. All calls are collective.
 #pragma once
 
-#include <functional>
-
-#include "meanfree/grid/grid.hpp"
+#include "meanfree/grid/field.hpp"
+#include "meanfree/particles/particle_set.hpp"
 #include "meanfree/io/hdf5.hpp"
 
 namespace meanfree {
 
-/// One VTKHDF image file, with a point at each cell's centre.
-class VtkImage {
- public:
-  /// Gives the values in a box of cells, with x running fastest and a cell's components together.
-  using Source = std::function<std::vector<double>(const CellBox&)>;
+/// Values in the cells of a space.
+struct ImageArray {
+  std::string name;
+  Index components;  ///< Two get a third of zero, since VTK's vectors have three.
+  hdf5::Type type;
 
-  VtkImage(const Path& path, const Grid& grid, double time);
-
-  /// Reads a few slices at a time, so that no whole field is ever held. Two components get a third of zero, since
-  /// VTK's vectors have three.
-  void add(const std::string& name, int components, hdf5::Type type, const Source& source);
-
- private:
-  Grid grid_;
-  std::array<int, 3> axes_ = {0, 1, 2};  ///< VTK wants those with a single point last, and left out of the arrays.
-  hdf5::Object file_;
-  hdf5::Object root_;
-  hdf5::Object point_data_;
+  /// For a box of own cells, with x running fastest and a cell's components together.
+  std::function<std::vector<double>(const CellBox&)> read;
 };
+
+/// An image with a point at each cell's centre. It reads a part of the own cells at a time, and never holds a whole array.
+void write_vtk(const Path& path, double time, const Ranks& ranks, const Space& space, const CellBox& own_cells,
+               const std::vector<ImageArray>& arrays);
+
+/// The same of fields in one domain.
+void write_vtk(const Path& path, double time, const std::vector<std::reference_wrapper<const FieldBase>>& fields);
+
+/// The owned particles as points, with their ids and these properties.
+void write_vtk(const Path& path, double time, const ParticleSet& particles, const Properties& properties = {});
 
 }  // namespace meanfree

@@ -127,29 +127,30 @@ struct ShapeKind {
   SharedShape (*read)(const ShapeRequest&);
 };
 
-Body read_body(const Value& table, int dimensions, std::size_t number) {
+}  // namespace
+
+Body read_body(const Value& table, int dimensions, std::string default_name, Words other_keys) {
   static const std::vector<ShapeKind> kinds = {{"sphere", {"center", "radius"}, read_sphere},
                                                {"box", {"lower", "size"}, read_box},
                                                {"cylinder", {"center", "radius", "axis", "length"}, read_cylinder},
                                                {"stl", {"file", "scale", "rotate", "translate", "sheet"}, read_mesh},
                                                {"formula", {"inside"}, read_formula}};
-  const ShapeKind& kind = table.variant("shape", kinds, {"name", "invert"}, {"voxels", "surface_velocity"});
+  other_keys.insert(other_keys.begin(), {"name", "invert"});
+  const ShapeKind& kind = table.variant("shape", kinds, std::move(other_keys), {"voxels", "surface_velocity"});
 
   const auto name = table.find("name");
-  Body body{.name = name ? name->text() : fmt::format("body{}", number), .place = table.place()};
+  Body body{.name = name ? name->text() : std::move(default_name), .place = table.place()};
   const auto invert = table.find("invert");
   body.is_container = invert && invert->boolean();
   body.shape = kind.read({table, dimensions, body.is_container, body.note});
   return body;
 }
 
-}  // namespace
-
 std::vector<Body> read_bodies(const Value& root, int dimensions) {
   std::vector<Body> bodies;
   std::set<std::string> names;
   for (const Value& table : root.tables("body")) {
-    bodies.push_back(read_body(table, dimensions, bodies.size() + 1));
+    bodies.push_back(read_body(table, dimensions, fmt::format("body{}", bodies.size() + 1)));
     if (!names.insert(bodies.back().name).second) {
       table.fail(fmt::format("an earlier body is called '{}' too; rename one", bodies.back().name));
     }

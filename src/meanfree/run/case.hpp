@@ -19,6 +19,7 @@ class Value {
   Value(const Case& owner, const Setting& setting, std::string key);
 
   [[noreturn]] void fail(std::string_view problem) const;
+  const Setting& setting() const { return *setting_; }
   const std::string& place() const { return setting_->place; }
   /// "case.toml:12: fluid.viscosity"
   std::string origin() const { return key_.empty() ? place() : place() + ": " + key_; }
@@ -70,6 +71,9 @@ class Value {
     allow(common, unavailable);
     return kind;
   }
+
+  /// Text that becomes part of a file's name, and so must mean nothing else to any file system.
+  const std::string& file_name() const;
 
   /// A path from the case's folder.
   Path path() const;

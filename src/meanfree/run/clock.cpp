@@ -54,7 +54,8 @@ Schedule::Schedule(const Value& output, const Clock& clock) : clock_(clock) {
 }
 
 Index Schedule::next_after(Index step) const {
-  Index next = clock_.steps;
+  if (step < 0) return 0;
+  Index next = std::max(clock_.steps, step) + 1;
   if (every_ > 0) next = std::min(next, round_up(step + 1, every_));
   if (steps_per_interval_ > 0) {
     const auto first_step_at = [&](double multiple) {

@@ -27,12 +27,12 @@ struct TimeSettings {
   Clock clock(double longest_step) const;
 };
 
-/// The steps at which an output is written: the first, the last, and those that `every` and `interval` add.
+/// The steps at which an output is written wherever the run ends: 0, and those that `every` and `interval` add.
 class Schedule {
  public:
   Schedule(const Value& output, const Clock& clock);
 
-  /// The first such step after `step`, which is before the last.
+  /// The first such step after `step`. It lies past the clock's last if none is left.
   Index next_after(Index step) const;
 
  private:

@@ -4,13 +4,8 @@
 
 namespace meanfree {
 
-Path Frame::add_file(std::string_view extension) const {
-  return folder.add(Path(name) / fmt::format("{}_{:09}.{}", name, step, extension));
-}
-
-void TableOutput::write(const Frame& frame) {
-  if (!table_) table_.emplace(frame.folder.add(frame.name + ".csv"), columns());
-  table_->append(frame.step, frame.time, rows(frame.step));
+Path Frame::add_file(std::string_view extension, const std::string& part) const {
+  return folder.add(Path(name) / fmt::format("{}_{}{}{:09}.{}", name, part, part.empty() ? "" : "_", step, extension));
 }
 
 Words component_names(const std::string& vector, Range axes) {

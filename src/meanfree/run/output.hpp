@@ -15,14 +15,24 @@ struct Frame {
   const std::string& name;
   Index step;
   double time;
+  CsvTable* table;  ///< On the first rank, if the output has columns.
 
-  /// Records and returns NAME/NAME_STEP.extension, for outputs with a file for each step.
-  Path add_file(std::string_view extension) const;
+  /// One or more rows, end to end. Those of the other ranks are ignored.
+  void append(std::span<const double> rows) const {
+    if (table != nullptr) table->append(step, time, rows);
+  }
+
+  /// Records and returns NAME/NAME_STEP.extension or NAME/NAME_PART_STEP.extension, for outputs with files for each step.
+  Path add_file(std::string_view extension, const std::string& part = {}) const;
 };
 
+/// All ranks make it, and make each call.
 class Output {
  public:
   virtual ~Output() = default;
+
+  /// Of NAME.csv, after the step and the time. None if it writes no table.
+  virtual Words columns() const { return {}; }
 
   /// Offers to write a coming step some steps late, so that the solver need not pause at it. Returns true if the
   /// output will have what it needs by then.
@@ -35,21 +45,6 @@ class Output {
   virtual bool shows_failure() const { return false; }
 
   virtual void write(const Frame& frame) = 0;
-};
-
-/// Writes NAME.csv.
-class TableOutput : public Output {
- public:
-  void write(const Frame& frame) final;
-
- protected:
-  virtual Words columns() const = 0;
-
-  /// One or more rows, end to end.
-  virtual std::vector<double> rows(Index step) = 0;
-
- private:
-  std::optional<CsvTable> table_;
 };
 
 /// What `kind` may name in an `[[output]]` table.

@@ -11,7 +11,7 @@ namespace meanfree {
 class Progress {
  public:
   /// Shows nothing if `stream` is null.
-  Progress(std::FILE* stream, const Clock& clock, Index cells);
+  Progress(std::FILE* stream, const Clock& clock, Index cells, Index first_step);
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
@@ -22,6 +22,7 @@ class Progress {
   std::FILE* stream_;
   Clock clock_;
   Index cells_;
+  Index first_step_;
   bool on_terminal_;
   Stopwatch stopwatch_;
   double shown_seconds_ = 0;

@@ -18,10 +18,10 @@ constexpr const char* list_name = ".meanfree-files";
 
 }  // namespace
 
-ResultFolder::ResultFolder(Path path, const Words& names, bool overwrite)
-    : path_(std::move(path)), names_(names), overwrite_(overwrite) {
+ResultFolder::ResultFolder(const Ranks& ranks, Path path, const Words& names, bool overwrite)
+    : ranks_(ranks), path_(std::move(path)), names_(names), overwrite_(overwrite) {
   names_.emplace_back(list_name);
-  refuse_results();
+  if (ranks.is_first()) refuse_results();
 }
 
 ResultFolder::~ResultFolder() {
@@ -33,13 +33,14 @@ void ResultFolder::refuse_results() const {
   const auto taken = [&](const std::string& name) { return fs::exists(fs::symlink_status(path_ / name, ignored)); };
   if (const auto found = std::ranges::find_if(names_, taken); !overwrite_ && found != names_.end()) {
     throw InputError(
-        fmt::format("{}: already holds results ({}); choose another folder with --out, or replace them with "
-                    "--overwrite",
+        fmt::format("{}: already holds results ({}); choose another folder with --out, go on with --resume, or replace them "
+                    "with --overwrite",
                     path_.string(), *found));
   }
 }
 
-void ResultFolder::open() {
+void ResultFolder::open(bool goes_on) {
+  if (!ranks_.is_first()) return;
   try {
     fs::create_directories(path_);
     lock_ = ::open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -49,8 +50,8 @@ void ResultFolder::open() {
           fmt::format("{}: another run is writing here; choose another folder with --out", path_.string()));
     }
     refuse_results();
-    remove_earlier_run();
-    list_ = std::make_unique<OutputFile>(path_ / list_name);
+    if (!goes_on) remove_earlier_run();
+    list_ = std::make_unique<OutputFile>(path_ / list_name, goes_on ? -1 : 0);
   } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("{}: cannot be written: {}; choose another folder with --out", error.path1().string(),
                                  error.code().message()));
@@ -73,8 +74,8 @@ void ResultFolder::remove_earlier_run() const {
 }
 
 Path ResultFolder::add(const Path& relative) {
+  if (!ranks_.is_first()) return path_ / relative;
   list_->write(relative.string() + "\n");
-  list_->flush();
   // If this fails, so does writing the file, which says why.
   std::error_code ignored;
   fs::create_directories((path_ / relative).parent_path(), ignored);

@@ -3,33 +3,37 @@
 #include <memory>
 
 #include "meanfree/base/text.hpp"
+#include "meanfree/domain/ranks.hpp"
 #include "meanfree/io/files.hpp"
 
 namespace meanfree {
 
 /// The folder of one run. It keeps a list of the files that the run writes, so that a later run with `overwrite`
-/// removes those and no others.
+/// removes those and no others. Only the first rank touches the folder.
 class ResultFolder {
  public:
   /// Changes nothing. Throws an InputError if the folder holds results and `overwrite` is not set.
   /// `names` are the files and folders that the run will make in it.
-  ResultFolder(Path path, const Words& names, bool overwrite);
+  ResultFolder(const Ranks& ranks, Path path, const Words& names, bool overwrite);
   ~ResultFolder();
   ResultFolder(const ResultFolder&) = delete;
   ResultFolder& operator=(const ResultFolder&) = delete;
 
-  /// Creates and locks the folder, and clears it of an earlier run. Throws an InputError if it cannot.
-  void open();
+  /// Creates and locks the folder, and clears it of an earlier run unless this one `goes_on` from that.
+  /// Throws an InputError if it cannot.
+  void open(bool goes_on);
 
   /// Records a file that is about to be written, makes its folder, and returns its path.
   Path add(const Path& relative);
 
+  const Ranks& ranks() const { return ranks_; }
   const Path& path() const { return path_; }
 
  private:
   void refuse_results() const;
   void remove_earlier_run() const;
 
+  Ranks ranks_;
   Path path_;
   Words names_;
   bool overwrite_;

@@ -41,6 +41,22 @@ Setting convert(const toml::node& node, std::string name, const PlaceOf& place_o
   return setting;
 }
 
+/// Calls `add(node)` with the setting as a TOML node of its type.
+void convert(const Setting& setting, const std::function<void(toml::node&&)>& add) {
+  if (setting.kind == Setting::Kind::number) return add(toml::value(setting.number));
+  if (setting.kind == Setting::Kind::boolean) return add(toml::value(setting.number != 0));
+  if (setting.kind == Setting::Kind::text) return add(toml::value<std::string>(setting.text));
+  toml::array array;
+  toml::table table;
+  for (const Setting& child : setting.children) {
+    convert(child, [&](toml::node&& node) {
+      if (setting.kind == Setting::Kind::list) return array.push_back(std::move(node));
+      table.insert(child.name, std::move(node));
+    });
+  }
+  setting.kind == Setting::Kind::list ? add(std::move(array)) : add(std::move(table));
+}
+
 Setting parse_value(const std::string& text, const std::string& place) {
   try {
     const toml::table table = toml::parse("value = " + text);
@@ -79,6 +95,12 @@ Setting parse_toml(std::string_view text, const std::string& name) {
                                              : "A case is TOML: text and formulas go in straight \"quotes\", and "
                                                "numbers look like 0.5 or 1e-3"));
   }
+}
+
+std::string to_toml(const Setting& table) {
+  std::ostringstream text;
+  convert(table, [&](toml::node&& node) { text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings); });
+  return text.str();
 }
 
 void apply_override(Setting& root, const std::string& assignment) {

@@ -24,6 +24,9 @@ struct Setting {
 /// `name` is the file's, for messages.
 Setting parse_toml(std::string_view text, const std::string& name);
 
+/// Of a table. `parse_toml` gives it back.
+std::string to_toml(const Setting& table);
+
 /// Applies "dotted.key=value". A value that is no TOML is text, since the shell takes quotation marks away.
 void apply_override(Setting& root, const std::string& assignment);
 

@@ -1,27 +1,30 @@
 #pragma once
 
 #include <atomic>
+#include <cstdio>
 
-#include "meanfree/run/solver.hpp"
+#include "meanfree/run/checkpoints.hpp"
 #include "meanfree/run/summary.hpp"
 
 namespace meanfree {
 
 struct RunOptions {
   Path folder;
-  bool overwrite = false;
+  bool overwrite = false;                   ///< Whether the folder may hold results.
   bool dump_kernels = false;                ///< Whether to write the generated source among the results.
   Profile* profile = nullptr;               ///< Where to add up the time by label, if anywhere.
   std::function<void()> on_start;           ///< Called when no InputError can come any more.
   std::FILE* progress = nullptr;            ///< Where to show progress, if anywhere.
-  const std::atomic<bool>* stop = nullptr;  ///< Once true, the run writes its outputs and ends.
+  const std::atomic<bool>* stop = nullptr;  ///< Once true on any rank, the run writes a checkpoint and its outputs, and ends.
 };
 
-/// A checked case: its solver and outputs, and the time loop over them.
+/// A checked case: its solver and outputs, and the time loop over them. All but `facts` is collective.
 class Simulation {
  public:
-  /// Throws an InputError for whatever is wrong with the case.
-  Simulation(const Case& settings, const std::vector<SolverKind>& solvers, const WantedDevice& wanted);
+  /// Throws an InputError for whatever is wrong with the case. With `resume_in`, it goes on from the checkpoint in that
+  /// folder, if there is one.
+  Simulation(const Case& settings, const std::vector<SolverKind>& solvers, const Circumstances& circumstances,
+             const std::optional<Path>& resume_in = {});
 
   /// What was chosen for the case, and why.
   std::vector<Fact> facts() const;
@@ -33,23 +36,18 @@ class Simulation {
   Summary run(const RunOptions& options);
 
  private:
-  struct ScheduledOutput {
-    std::string name;
-    Schedule schedule;
-    std::unique_ptr<Output> output;
-    Index written = -1;
-  };
-
-  void add_output(const Value& table, const std::vector<OutputKind>& kinds);
   void start(ResultFolder& folder, const RunOptions& options);
   void loop(ResultFolder& folder, const RunOptions& options);
-  Index plan_pause();
-  void write(ScheduledOutput& entry, ResultFolder& folder, Index step) const;
-  void write_due(ResultFolder& folder, Index through);
+  void advance_to(Index step);
 
+  Ranks ranks_;
+  std::unique_ptr<CheckpointReader> resumed_;
+  Index first_step_;
   std::unique_ptr<Device> device_;
   std::unique_ptr<Solver> solver_;
-  std::vector<ScheduledOutput> outputs_;
+  OutputList outputs_;
+  Checkpoints checkpoints_;
+  bool has_gone_wrong_ = false;
 };
 
 }  // namespace meanfree

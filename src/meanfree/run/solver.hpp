@@ -6,6 +6,7 @@
 
 #include "meanfree/device/choice.hpp"
 #include "meanfree/device/device.hpp"
+#include "meanfree/io/checkpoint_file.hpp"
 #include "meanfree/run/clock.hpp"
 #include "meanfree/run/output.hpp"
 
@@ -17,8 +18,16 @@ struct Fact {
   std::string text;
 };
 
+/// What a solver is told beside its case.
+struct Circumstances {
+  WantedDevice device;
+  Ranks ranks;
+  const CheckpointReader* checkpoint = nullptr;  ///< The run goes on from this, with the choices that it holds.
+  int planned_ranks = 0;                         ///< If given, the solver only plans a run on so many, and cannot start.
+};
+
 /// A method of simulation. Constructing one checks its case in full and chooses a device, but makes no large
-/// allocation.
+/// allocation. That is collective, as are `start` and all calls that change or look at the whole state.
 class Solver {
  public:
   virtual ~Solver() = default;
@@ -26,6 +35,7 @@ class Solver {
   virtual const DeviceChoice& device() const = 0;
   virtual const Clock& clock() const = 0;
   virtual Index cells() const = 0;
+  virtual Index particles() const = 0;
   virtual std::vector<Fact> facts() const = 0;
   virtual std::vector<OutputKind> output_kinds() = 0;
 
@@ -34,6 +44,10 @@ class Solver {
 
   /// Allocates the state on the chosen device, which must outlive the solver, and sets it to that of step 0.
   virtual void start(Device& device) = 0;
+
+  /// All that the next steps depend on, in a form that any device and any number of ranks can take up after `start`.
+  virtual void save(CheckpointWriter& writer) = 0;
+  virtual void restore(const CheckpointReader& reader, Index step) = 0;
 
   /// The steps taken so far.
   virtual Index step() const = 0;
@@ -54,7 +68,7 @@ class Solver {
 struct SolverKind {
   std::string name;
   Words keys;
-  std::unique_ptr<Solver> (*make)(const Value& root, const WantedDevice& wanted);
+  std::unique_ptr<Solver> (*make)(const Value& root, const Circumstances& circumstances);
 };
 
 }  // namespace meanfree

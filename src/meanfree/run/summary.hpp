@@ -14,17 +14,20 @@ inline constexpr const char* summary_file = "summary.json";
 struct Summary {
   std::string status;
   std::string error;
+  Index first_step = 0;  ///< Where a resumed run began.
   Index steps = 0;
   double time = 0;
   double time_step = 0;
   Index cells = 0;
+  Index particles = 0;
+  int ranks = 1;
   DeviceInfo device;
   double loop_seconds = 0;
   std::uint64_t state_hash = 0;
 
   /// Millions of cell updates per second.
   double rate() const {
-    return loop_seconds > 0 ? 1e-6 * static_cast<double>(cells) * static_cast<double>(steps) / loop_seconds : 0;
+    return loop_seconds > 0 ? 1e-6 * static_cast<double>(cells) * static_cast<double>(steps - first_step) / loop_seconds : 0;
   }
 };
 

@@ -16,11 +16,13 @@ void set_threads(int count) { omp_set_num_threads(count); }
 int thread_number() { return omp_get_thread_num(); }
 bool in_parallel() { return omp_in_parallel() != 0; }
 
+MachineShare& machine_share() {
+  static MachineShare share;
+  return share;
+}
+
 double memory_limit() {
   double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGE_SIZE));
-  if (rlimit address_space{}; getrlimit(RLIMIT_AS, &address_space) == 0) {
-    limit = std::min(limit, static_cast<double>(address_space.rlim_cur));
-  }
   // Lines read "0::/path" (version 2) or "5:memory:/path" (version 1). The limit of every ancestor counts.
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
@@ -32,6 +34,10 @@ double memory_limit() {
       if (double bytes = 0; file >> bytes) limit = std::min(limit, bytes);
       if (!group.has_relative_path()) break;
     }
+  }
+  limit /= machine_share().count;
+  if (rlimit address_space{}; getrlimit(RLIMIT_AS, &address_space) == 0) {
+    limit = std::min(limit, static_cast<double>(address_space.rlim_cur));
   }
   return limit;
 }

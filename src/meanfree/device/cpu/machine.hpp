@@ -13,7 +13,15 @@ int thread_number();
 /// Whether the caller is one of several threads at work.
 bool in_parallel();
 
-/// The most memory that this process can hold, container limits included.
+/// The ranks of one run on this machine share its memory and its GPUs.
+struct MachineShare {
+  int number = 0;  ///< Of this process among them.
+  int count = 1;
+};
+
+MachineShare& machine_share();
+
+/// The most memory that this process can hold, within its share and container limits.
 double memory_limit();
 
 }  // namespace meanfree::cpu

@@ -22,7 +22,8 @@ class CpuEngine final : public Engine {
 
  public:
   CpuEngine(const Problem& problem, Device& device)
-      : problem_(problem),
+      // Pieces of a halo stay in the cache between the copies.
+      : Engine(problem, 256 << 10),
         device_(device),
         grid_(problem.settings.grid),
         layout_(problem.layout),
@@ -30,9 +31,9 @@ class CpuEngine final : public Engine {
         pages_(layout_.size() * sizeof(Stored)),
         data_(pages_.as<Stored>()),
         schedule_(make_row_schedule(problem)),
-        walls_(problem),
-        faces_(problem, kernels_),
-        surveys_(grid_.rows()) {
+        walls_(problem, balance_),
+        faces_(problem, kernels_) {
+    for (Index row = 0; row < grid_.rows(); ++row) depths_.push_back(static_cast<std::uint8_t>(std::min<Index>(problem.partition().depth(row), 255)));
     for (Index run = 0; run < layout_.runs().size(); ++run) {
       has_links_.push_back(!problem.walls.patches[run].empty() || !problem.faces.pushes[run].empty() ||
                            !problem.faces.outlet_cells[run].empty());
@@ -40,29 +41,6 @@ class CpuEngine final : public Engine {
     for (int thread = 0; thread < cpu::threads(); ++thread) workspaces_.push_back(std::make_unique<Workspace>(problem));
     cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) { initialise(rows); });
     faces_.average_outflow(0);
-    initial_loads_ = walls_.plain_loads(density_at(0));
-  }
-
-  Index step() const override { return step_; }
-  std::vector<Load> initial_loads() const override { return initial_loads_; }
-
-  void advance_to(Index step, Loads& loads, bool then_survey) override {
-    while (step_ < step) {
-      const Index steps = divide_up(step - step_, divide_up(step - step_, schedule_.depth()));
-      device_.labelled("collide and stream",
-                       [&] { pass({step_ + 1, step_ + 1 + steps}, loads, then_survey && step_ + steps == step); });
-    }
-    if (step_ % round_steps != 0) return;
-    faces_.average_outflow(step_);
-    walls_.balance_mass();
-  }
-
-  Survey survey() override {
-    if (surveyed_step_ != step_) for_each_row("survey", [&](Index row) { surveys_[row] = survey_row(row, step_); });
-    surveyed_step_ = step_;
-    Survey whole;
-    for (const Survey& row : surveys_) whole.include(row);
-    return whole;
   }
 
   void read(std::span<const RowRequest> requests) override {
@@ -73,18 +51,109 @@ class CpuEngine final : public Engine {
     });
   }
 
-  std::uint64_t hash() override {
+ private:
+  void advance(Range steps, Index sound_depth, OwnLoads& loads, bool then_survey) override {
+    for (Index next = steps.begin; next < steps.end;) {
+      const Index left = steps.end - next;
+      const Range some{next, next + divide_up(left, divide_up(left, schedule_.depth()))};
+      device_.labelled("collide and stream", [&] {
+        pass(some, sound_depth - (next - steps.begin), loads, then_survey && some.end == steps.end);
+      });
+      next = some.end;
+    }
+    if ((steps.end - 1) % round_steps != 0) return;
+    faces_.average_outflow(steps.end - 1);
+    if (!balance_.is_needed()) return;
+    walls_.hand_in_gains();
+    balance_.end_round();
+    walls_.fetch_refills();
+  }
+
+  std::vector<LoadSum> own_plain_loads() override {
+    std::vector<LoadSum> loads(problem_.map.bodies().size());
+    walls_.add_loads(loads, density_at(step()), [&](Index patch) { return walls_.plain_load(patch); });
+    return loads;
+  }
+
+  SurveySum own_survey() override {
+    if (surveyed_step_ != step()) {
+      for (const auto& own : workspaces_) own->survey = {};
+      for_each_own_row("survey", [&](Index row) { survey_row(row, step()); });
+    }
+    SurveySum sum;
+    for (const auto& own : workspaces_) sum = sum + own->survey;
+    return sum;
+  }
+
+  std::uint64_t own_hash() override {
     std::vector<std::uint64_t> sums(grid_.rows());
-    for_each_row("hash", [&](Index row) {
+    for_each_own_row("hash", [&](Index row) {
       problem_.map.for_each_fluid_span(row, [&](Range span) {
-        const auto [first, ports] = locate(row, span.begin, step_);
+        const auto [first, ports] = locate(row, span.begin, step());
         sums[row] += kernels_.hash(first, ports, span.size(), grid_.number_of(grid_.cell_at(span.begin, row)));
       });
     });
     return std::reduce(sums.begin(), sums.end());
   }
 
- private:
+  /// Calls `copy(stored, record, count)` for each stretch and velocity of some rows, and then `finish(row)`.
+  template <class Record, class Copy, class Finish>
+  void for_each_record(std::span<const Index> rows, Record* records, const Copy& copy, const Finish& finish) {
+    const int velocities = problem_.model.velocities;
+    std::vector<Record*> starts = {records};
+    for (const Index row : rows) starts.push_back(starts.back() + problem_.map.fluid_cells_in(row) * velocities);
+    cpu::parallel_ranges(std::ssize(rows), divide_up(1 << 10, grid_.cells[0]), [&](Range some) {
+      for (Index i = some.begin; i < some.end; ++i) {
+        Record* record = starts[i];
+        problem_.map.for_each_fluid_span(rows[i], [&](Range span) {
+          const auto [first, ports] = locate(rows[i], span.begin, step());
+          for (int q = 0; q < velocities; ++q, record += span.size()) copy(first + ports[q], record, span.size());
+        });
+        finish(rows[i]);
+      }
+    });
+  }
+
+  void read_populations(std::span<const Index> rows, std::byte* to) override {
+    for_each_record(rows, reinterpret_cast<Stored*>(to), [](const Stored* stored, Stored* record, Index count) { std::copy_n(stored, count, record); }, [](Index /*row*/) {});
+  }
+
+  void write_populations(std::span<const Index> rows, const std::byte* from) override {
+    const auto copy = [](Stored* stored, const Stored* record, Index count) { std::copy_n(record, count, stored); };
+    for_each_record(rows, reinterpret_cast<const Stored*>(from), copy, [&](Index row) {
+      const Range runs = layout_.runs().range(row);
+      for (Index number = runs.begin; number < runs.end; ++number) {
+        const Run& run = layout_.run(number);
+        const Pattern& pattern = layout_.pattern(run, step());
+        Stored* first = data_ + run.address;
+        walls_.after(number, first, pattern.ports.data());
+        for (const auto& [q, padding, home] : pattern.aliases) first[home] = first[padding];
+      }
+    });
+  }
+
+  std::vector<double> read_face_states() override {
+    std::vector<double> states;
+    faces_.for_each_state(layout_, grid_.rows(), step(), [&](Real state) { states.push_back(state); });
+    return states;
+  }
+
+  void write_face_states(std::span<const double> states) override {
+    if (states.empty()) return;
+    auto next = states.begin();
+    faces_.for_each_state(layout_, grid_.rows(), step(), [&](Real& state) { state = static_cast<Real>(*next++); });
+  }
+
+  void save_controls(CheckpointWriter& writer) override {
+    walls_.hand_in_gains();
+    faces_.control().save(writer);
+  }
+
+  void restore_controls(const CheckpointReader& reader) override {
+    faces_.control().restore(reader);
+    walls_.fetch_refills();
+  }
+
   struct Step {
     Index number;
     Relaxation<Real> fluid;
@@ -101,6 +170,7 @@ class CpuEngine final : public Engine {
     }
 
     BodyForce<Real> force;
+    SurveySum survey;
     std::array<std::vector<Real>, 4> values;
     typename Kernels<Stored>::Moments moments{};
   };
@@ -110,16 +180,18 @@ class CpuEngine final : public Engine {
   Index rows_per_task() const { return divide_up(1 << 17, grid_.cells[0]); }
 
   template <class Visit>
-  void for_each_row(const char* label, const Visit& visit) const {
+  void for_each_own_row(const char* label, const Visit& visit) const {
     device_.labelled(label, [&] {
       cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) {
-        for (Index row = rows.begin; row < rows.end; ++row) visit(row);
+        for (Index row = rows.begin; row < rows.end; ++row) {
+ if (depths_[row] == 0) visit(row);
+}
       });
     });
   }
 
   /// A fluid cell's address, and the ports through which it wrote in `step`.
-  std::pair<const Stored*, const Index*> locate(Index row, Index x, Index step) const {
+  std::pair<Stored*, const Index*> locate(Index row, Index x, Index step) const {
     const Run& run = layout_.run(layout_.run_at(row, x));
     return {data_ + run.address + (x - run.x), layout_.pattern(run, step).ports.data()};
   }
@@ -144,8 +216,8 @@ class CpuEngine final : public Engine {
     }
   }
 
-  void pass(Range steps, Loads& loads, bool then_survey) {
-    device_.labelled("face formulas", [&] { faces_.prepare(steps); });
+  void pass(Range steps, Index sound_depth, OwnLoads& loads, bool then_survey) {
+    device_.labelled("face formulas", [&] { faces_.control().prepare(steps); });
     const auto wanted = std::ranges::subrange(loads.lower_bound(steps.begin), loads.lower_bound(steps.end));
     const Index patches = problem_.walls.patches.size();
     patch_loads_.resize(std::max<std::size_t>(patch_loads_.size(), std::ranges::distance(wanted) * patches));
@@ -157,20 +229,27 @@ class CpuEngine final : public Engine {
       plan[entry.first - steps.begin].record = patch_loads_.data() + patches * slot++;
     }
 
-    const Index rows_per_layer = grid_.dimensions == 3 ? grid_.cells[1] : 1;
-    schedule_.run(static_cast<int>(steps.size()), [&](int lag, Index layer, Range inner) {
+    const Index rows_per_layer = grid_.dimensions == 3 ? grid_.held()[1] : 1;
+    if (then_survey) {
+      for (const auto& own : workspaces_) own->survey = {};
+    }
+    // A rank may have no rows at all.
+    if (grid_.rows() > 0) schedule_.run(static_cast<int>(steps.size()), [&](int lag, Index layer, Range inner) {
       const Index step = steps.begin + lag;
       Workspace& own = workspace();
       for (Index row = layer * rows_per_layer + inner.begin; row < layer * rows_per_layer + inner.end; ++row) {
+        if (depths_[row] >= sound_depth - lag) continue;
         const Range runs = layout_.runs().range(row);
         for (Index number = runs.begin; number < runs.end; ++number) update(number, plan[lag], own);
-        if (then_survey && step == steps.end - 1) surveys_[row] = survey_row(row, step);
+        if (then_survey && step == steps.end - 1 && depths_[row] == 0) survey_row(row, step);
       }
     });
 
-    step_ = steps.end - 1;
-    if (then_survey) surveyed_step_ = step_;
-    for (auto& [step, bodies] : wanted) bodies = walls_.total(plan[step - steps.begin].record, density_at(step - 1));
+    if (then_survey) surveyed_step_ = steps.end - 1;
+    for (auto& [step, bodies] : wanted) {
+      const PatchLoad* record = plan[step - steps.begin].record;
+      walls_.add_loads(bodies, density_at(step - 1), [&](Index patch) { return record[patch]; });
+    }
   }
 
   void update(Index number, const Step& now, Workspace& own) {
@@ -205,7 +284,7 @@ class CpuEngine final : public Engine {
     problem_.map.for_each_fluid_span(request.row, [&](Range span) {
       const Range part = span.clipped(request.x);
       if (part.empty()) return;
-      const auto& moments = read_moments(request.row, part, step_);
+      const auto& moments = read_moments(request.row, part, step());
       CellState* states = request.states + (part.begin - request.x.begin);
       for (Index i = 0; i < part.size(); ++i) {
         states[i] = CellState::of<Real>({moments[0][i], moments[1][i], moments[2][i], moments[3][i]});
@@ -213,7 +292,8 @@ class CpuEngine final : public Engine {
     });
   }
 
-  Survey survey_row(Index row, Index step) const {
+  /// Adds to this thread's survey.
+  void survey_row(Index row, Index step) const {
     using Wide = Pack<Real>;
     SurveySums<Wide> sums;
     sums.fill(Wide(0));
@@ -226,11 +306,10 @@ class CpuEngine final : public Engine {
         add_to_survey(sums, {load(0), load(1), load(2), load(3)});
       }
     });
-    return Survey::of<Real>(
-        {sums[0].sum(), sums[1].sum(), sums[2].sum(), sums[3].sum(), sums[4].sum(), sums[5].largest()});
+    workspace().survey.include(Survey::of<Real>(
+        {sums[0].sum(), sums[1].sum(), sums[2].sum(), sums[3].sum(), sums[4].sum(), sums[5].largest()}));
   }
 
-  const Problem& problem_;
   Device& device_;
   const Grid& grid_;
   const Layout& layout_;
@@ -243,9 +322,7 @@ class CpuEngine final : public Engine {
   std::vector<bool> has_links_;  ///< For each run. Short rows gain from one test in place of five.
   std::vector<std::unique_ptr<Workspace>> workspaces_;
   std::vector<PatchLoad> patch_loads_;
-  std::vector<Load> initial_loads_;
-  std::vector<Survey> surveys_;
-  Index step_ = 0;
+  std::vector<std::uint8_t> depths_;  ///< Of each row in the halo.
   Index surveyed_step_ = -1;
 };
 

@@ -23,7 +23,7 @@ class Faces {
     }
   }
 
-  void prepare(Range steps) { control_.prepare(steps); }
+  FaceControl<Real>& control() { return control_; }
   void average_outflow(Index step) { control_.average_outflow(step, cell_means_); }
 
   void before(Index run, Index step, const Relaxation<Real>& relaxation, Stored* first, const Index* ports) {
@@ -53,6 +53,20 @@ class Faces {
           control_.excesses()[cell.outlet].at(step)[cell.number - links_.outlets[cell.outlet].cells.begin];
       extend_(first + cell.x, ports, density, excess, cell_means_[cell.number], step == 0,
               control_.rules()[cell.outlet], control_.outflow(step), &beyond_[place(cell.number, step)]);
+    }
+  }
+
+  /// Calls `visit(number)` for the states after `step`, in the engine's order.
+  template <class Visit>
+  void for_each_state(const Layout& layout, Index rows, Index step, const Visit& visit) {
+    for (Index row = 0; row < rows; ++row) {
+      links_.for_each_state(
+          layout.runs().range(row),
+          [&](const FaceLinks::Push& push) { std::for_each_n(&earlier_[push.formula][push.first], push.count, visit); },
+          [&](Index number) {
+            visit(cell_means_[number]);
+            std::for_each_n(&beyond_[place(number, step) + 1], velocities_ - 1, visit);
+          });
     }
   }
 

@@ -7,7 +7,7 @@ namespace {
 
 int useful_threads(const Problem& problem) {
   constexpr Index fewest_cells_per_thread = 1500;
-  return static_cast<int>(std::clamp<Index>(problem.map.fluid_cells() / fewest_cells_per_thread, 1, cpu::threads()));
+  return static_cast<int>(std::clamp<Index>(problem.map.fluid_cells() / problem.ranks().count() / fewest_cells_per_thread, 1, cpu::threads()));
 }
 
 /// A link to a wall costs about as much as a cell.
@@ -28,9 +28,10 @@ double total_work(const Problem& problem) {
 cpu::SkewedPass make_row_schedule(const Problem& problem) {
   const Grid& grid = problem.settings.grid;
   const int outer_axis = grid.dimensions - 1;
-  const Index inner_size = grid.dimensions == 3 ? grid.cells[1] : 1;
-  cpu::SkewedPass::Axis outer{std::vector<double>(grid.cells[outer_axis]), grid.periodic[outer_axis]};
-  cpu::SkewedPass::Axis inner{std::vector<double>(inner_size), grid.dimensions == 3 && grid.periodic[1]};
+  const Index inner_size = grid.dimensions == 3 ? grid.held()[1] : 1;
+  const auto wraps = [&](int axis) { return grid.periodic[axis] && grid.skipped[axis] == 0; };
+  cpu::SkewedPass::Axis outer{std::vector<double>(std::max<Index>(grid.held()[outer_axis], 1)), wraps(outer_axis)};
+  cpu::SkewedPass::Axis inner{std::vector<double>(inner_size), grid.dimensions == 3 && wraps(1)};
 
   double cells = 0;
   double cells_squared = 0;
@@ -42,12 +43,14 @@ cpu::SkewedPass make_row_schedule(const Problem& problem) {
       length += problem.layout.run(number).length;
       work += work_of(problem, number);
     }
+    // The deeper a row lies in the halo, the fewer steps it takes.
+    work *= 1 - static_cast<double>(problem.partition().depth(row)) / static_cast<double>(problem.partition().halo() + 1);
     outer.work[row / inner_size] += work;
     inner.work[row % inner_size] += work;
     cells += length;
     cells_squared += length * length;
   }
-  const double bytes_per_row = cells_squared / cells * problem.model.velocities * bytes_of(problem.settings.precision);
+  const double bytes_per_row = std::max(cells_squared / std::max(cells, 1.0), 1.0) * problem.model.velocities * bytes_of(problem.settings.precision);
   return {std::move(outer), std::move(inner), bytes_per_row, round_steps, useful_threads(problem)};
 }
 

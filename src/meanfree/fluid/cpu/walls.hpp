@@ -1,9 +1,9 @@
 #pragma once
 
 #include "meanfree/base/half.hpp"
-#include "meanfree/fluid/engine.hpp"
 #include "meanfree/fluid/mass_balance.hpp"
 #include "meanfree/fluid/physics/link_rules.hpp"
+#include "meanfree/fluid/readings.hpp"
 
 namespace meanfree::fluid {
 
@@ -13,9 +13,9 @@ class Walls {
   using Real = ComputedAs<Stored>;
 
  public:
-  explicit Walls(const Problem& problem)
+  Walls(const Problem& problem, MassBalance& balance)
       : problem_(problem),
-        balance_(problem),
+        balance_(balance),
         states_(problem.walls.links.size()),
         gains_(problem.walls.patches.size()),
         refills_(problem.drainage.compartments().count()) {
@@ -46,18 +46,16 @@ class Walls {
       } else {
         for (Index i = patch.links.begin; i < patch.links.end; ++i) bring_back(problem_.walls.links[i], states_[i]);
       }
-      gains_[p] += gain * fluid.inverse_density;
+      if (balance_.is_needed()) gains_[p] += std::llrint(gain * fluid.inverse_density * balance_.scale());
     }
   }
 
-  /// At the end of each round.
-  void balance_mass() {
-    std::vector<double> gains(refills_.size());
-    for (std::size_t p = 0; const WallLinks::Patch& patch : problem_.walls.patches.all()) {
-      gains[patch.compartment] += gains_[p++];
-    }
-    refills_ = balance_.refills<Real>(gains);
+  /// Hands what the own cells have gained to the balance.
+  void hand_in_gains() {
+    for_each_own_patch([&](Index p, const WallLinks::Patch& patch) { balance_.add(patch.compartment, std::exchange(gains_[p], 0)); });
   }
+
+  void fetch_refills() { refills_ = balance_.refills<Real>(); }
 
   void after(Index run, const Stored* first, const Index* ports) {
     for (const WallLinks::Patch& patch : problem_.walls.patches[run]) {
@@ -69,31 +67,31 @@ class Walls {
     }
   }
 
-  /// The load on each body, from those that all patches took from populations of this density.
-  std::vector<Load> total(const PatchLoad* loads, double density) const {
-    std::vector<Load> bodies(problem_.map.bodies().size());
-    for (const WallLinks::Patch& patch : problem_.walls.patches.all()) {
+  /// Adds to each body what the own patches took from populations of this density, which is `load_of(patch)`.
+  template <class LoadOf>
+  void add_loads(std::vector<LoadSum>& bodies, double density, const LoadOf& load_of) const {
+    for_each_own_patch([&](Index p, const WallLinks::Patch& patch) {
       const Run& run = problem_.layout.run(patch.run);
-      const PatchLoad& load = *loads++;
-      Load& body = bodies[patch.material - 1];
-      body.force += load.force;
-      body.moment += cross(Point(problem_.map.grid().cell_at(run.x, run.row)), load.force);
-      body.moment += Point{0, -load.weighted[1], load.weighted[0]};
-    }
-    for (Load& body : bodies) body = {body.force / density, body.moment / density};
-    return bodies;
+      const PatchLoad load = load_of(p);
+      const Point moment = cross(Point(problem_.map.grid().cell_at(run.x, run.row)), load.force) + Point{0, -load.weighted[1], load.weighted[0]};
+      bodies[patch.material - 1].include({(1 / density) * load.force, (1 / density) * moment});
+    });
   }
 
-  /// The loads if what has just left were to bounce straight back.
-  std::vector<Load> plain_loads(double density) const {
-    std::vector<PatchLoad> loads;
-    for (Index p = 0; p < problem_.walls.patches.size(); ++p) {
-      loads.push_back(exchange(p, [](const WallLinks::Link&, const LinkState<Real>& state) { return state.out; }));
-    }
-    return total(loads.data(), density);
+  /// What a patch would take if what has just left were to bounce straight back.
+  PatchLoad plain_load(Index patch) const {
+    return exchange(patch, [](const WallLinks::Link&, const LinkState<Real>& state) { return state.out; });
   }
 
  private:
+  template <class Visit>
+  void for_each_own_patch(const Visit& visit) const {
+    for (Index p = 0; const WallLinks::Patch& patch : problem_.walls.patches.all()) {
+      if (problem_.partition().owns(problem_.layout.run(patch.run).row)) visit(p, patch);
+      ++p;
+    }
+  }
+
   /// A link hands the wall the momentum c (out + in) (Ladd 1994).
   template <class In>
   PatchLoad exchange(Index patch, const In& in) const {
@@ -115,9 +113,9 @@ class Walls {
   }();
 
   const Problem& problem_;
-  MassBalance balance_;
+  MassBalance& balance_;
   std::vector<LinkState<Real>> states_;
-  std::vector<double> gains_;  ///< The mass that each patch has given the fluid so far.
+  std::vector<std::uint64_t> gains_;  ///< The mass that each patch has given the fluid, and not yet handed in.
   std::vector<Real> refills_;  ///< What each link of a compartment adds in a step.
   std::array<Point, most_velocities> directions_;
 };

@@ -95,11 +95,13 @@ std::vector<Index> CellLinks::add_walls(const Problem& problem, Index run) {
     const Vec<std::int32_t> cell(problem.settings.grid.cell_at(x, where.row));
     added.push_back(x);
     wall_cells.push_back({std::ssize(weights), Index{compartment} << wall_cell::compartment_shift});
-    if (!problem.drainage.drains(compartment)) closed_cells[compartment].push_back(number);
+    const bool is_own = problem.partition().owns(where.row);
+    if (is_own && !problem.drainage.drains(compartment)) closed_cells[compartment].push_back(number);
     for (const auto& link : links) {
       const auto [interpolation, patch] = link.what;
       wall_cells.back()[wall_cell::links] |= Index{1} << link.q;
       weights.push_back({interpolation.back, interpolation.behind});
+      if (!is_own) continue;
       std::vector<contact::Record>& own = contacts[patch->material - 1];
       if (own.empty() || own.back()[contact::wall_cell] != number)
         own.push_back({number, 0, cell[0], cell[1], cell[2]});

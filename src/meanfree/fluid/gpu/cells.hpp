@@ -64,23 +64,23 @@ class Cells {
                    odd_ports(named("shape", record[segment::shape]), lane, constants.last_lane, L::size), step);
   }
 
-  /// Calls `body(cell)` if the thread's lane of all segments holds fluid.
+  /// Calls `body(cell)` if the thread's lane of all segments holds fluid that this rank owns.
   template <class Body, class... Changed>
   MEANFREE_INLINE void visit(Int thread, Int step, const Body& body, Changed&... changed) const {
     const auto record = segments_.get(group_of(thread));
     when(
-        has_lane(record[segment::shape], lane_of(thread)), [&] { body(cell_in(record, lane_of(thread), step)); },
+        has_lane(record[segment::shape], lane_of(thread)) && has_lane(record[segment::shape], Int(segment::own_bit)), [&] { body(cell_in(record, lane_of(thread), step)); },
         changed...);
   }
 
-  /// Calls `body(cell, place)` for the thread's cell of a piece.
+  /// Calls `body(cell, place, stride)` for the thread's cell of a piece.
   template <class Body>
   MEANFREE_INLINE void visit_piece(const View<On, const piece::Record>& pieces, Int thread, Int step,
                                    const Body& body) const {
-    const auto record = named("segment lanes first_place", pieces.get(group_of(thread)));
+    const auto record = named("segment lanes first_place stride", pieces.get(group_of(thread)));
     const Int lane = lane_of(thread);
     when(has_lane(record[piece::lanes], lane),
-         [&] { body(cell_in(segments_.get(record[piece::segment]), lane, step), record[piece::first] + lane); });
+         [&] { body(cell_in(segments_.get(record[piece::segment]), lane, step), record[piece::first] + lane, record[piece::stride]); });
   }
 
   /// What the last step has stored.

@@ -2,9 +2,9 @@
 
 #include "meanfree/device/back_ends.hpp"
 #include "meanfree/fluid/face_control.hpp"
+#include "meanfree/fluid/gpu/face_states.hpp"
 #include "meanfree/fluid/gpu/force_field.hpp"
 #include "meanfree/fluid/gpu/transfers.hpp"
-#include "meanfree/fluid/mass_balance.hpp"
 
 namespace meanfree::fluid {
 namespace gpu {
@@ -20,47 +20,8 @@ class GpuEngine final : public Engine {
  public:
   GpuEngine(const Problem& problem, Device& device) : GpuEngine(problem, device, Segments(problem)) {}
 
-  Index step() const override { return now_.step; }
-  std::vector<Load> initial_loads() const override { return initial_loads_; }
-
-  void advance_to(Index step, Loads& loads, bool /*then_survey*/) override {
-    const Range steps{now_.step + 1, step + 1};
-    // The formulas come first, so that the host computes them while the device is still at the last pass.
-    device_.labelled("face formulas", [&] { faces_.prepare(steps); });
-    send_face_values(steps);
-    if (now_.step % round_steps == 0) end_round();
-
-    std::vector<Index> recorded;
-    for (Index next = steps.begin; next < steps.end; ++next) {
-      now_ = tick(next, next - steps.begin, loads.contains(next) ? std::ssize(recorded) : -1);
-      for (const auto& compute : changing_forces_) compute(problem_.model.clock.time(next));
-      kernels_.step(state_.tasks.size() * segments_.width(), now_);
-      if (now_.load_slot < 0) continue;
-      if (kernels_.loads) kernels_.loads(state_.loads.count(), now_);
-      recorded.push_back(next);
-    }
-    std::vector<std::vector<Load>> fetched = fetch_loads(recorded);
-    for (std::size_t slot = 0; slot < recorded.size(); ++slot) loads[recorded[slot]] = std::move(fetched[slot]);
-  }
-
-  Survey survey() override {
-    if (surveyed_step_ == now_.step) return survey_;
-    kernels_.survey(state_.survey.count(), now_);
-    survey_ = {};
-    state_.survey.read(1, [&](Index, Index, const SurveySums<Real>& sums) { survey_.include(Survey::of(sums)); });
-    surveyed_step_ = now_.step;
-    return survey_;
-  }
-
   void read(std::span<const RowRequest> requests) override {
     transfers_.read(requests, [&](Index threads) { kernels_.observe(threads, now_); });
-  }
-
-  std::uint64_t hash() override {
-    kernels_.hash(state_.hash.count(), now_);
-    std::uint64_t sum = 0;
-    state_.hash.read(1, [&](Index, Index, const auto& part) { sum += part[0]; });
-    return sum;
   }
 
  private:
@@ -68,17 +29,16 @@ class GpuEngine final : public Engine {
       : GpuEngine(problem, device, segments, Tables(problem, segments)) {}
 
   GpuEngine(const Problem& problem, Device& device, Segments segments, Tables tables)
-      : problem_(problem),
+      : Engine(problem, 16 << 20),
         device_(device),
         segments_(std::move(segments)),
-        state_(device, problem, tables),
+        state_(device, problem, tables, balance_.scale()),
         transfers_(problem, segments_, state_),
         faces_(problem),
-        balance_(problem),
+        face_states_(problem, tables.links.pushes),
         pushes_(std::move(tables.links.pushes)),
         excesses_(std::move(tables.links.excesses)),
         body_origins_(std::move(tables.links.body_origins)),
-        gains_(state_.refills.size()),
         now_(tick(0, 0, 0)) {
     visit_gpu(device, [&](auto& on) {
       kernels_ = bind_kernels(on, state_);
@@ -87,9 +47,87 @@ class GpuEngine final : public Engine {
     send_face_values({0, 1});
     send_outlet_rules();
     transfers_.initialise([&](Index threads) { kernels_.initialise(threads, now_); });
-    if (kernels_.start_links) kernels_.start_links(state_.listed_cells.size(), now_);
+    start_links();
+  }
+
+  void advance(Range steps, Index /*sound_depth*/, OwnLoads& loads, bool /*then_survey*/) override {
+    // The formulas come first, so that the host computes them while the device is still at the last pass.
+    device_.labelled("face formulas", [&] { faces_.prepare(steps); });
+    send_face_values(steps);
+    end_round();
+    std::vector<std::pair<double, std::vector<LoadSum>*>> slots;
+    for (Index next = steps.begin; next < steps.end; ++next) {
+      now_ = tick(next, next - steps.begin, loads.contains(next) ? std::ssize(slots) : -1);
+      compute_forces();
+      kernels_.step(state_.tasks.size() * segments_.width(), now_);
+      if (now_.load_slot < 0) continue;
+      if (kernels_.loads) kernels_.loads(state_.loads.count(), now_);
+      slots.emplace_back(problem_.model.density_at(next - 1), &loads[next]);
+    }
+    fetch_loads(slots);
+  }
+
+  std::vector<LoadSum> own_plain_loads() override {
+    std::vector<LoadSum> loads(body_origins_.size());
     if (kernels_.loads) kernels_.loads(state_.loads.count(), now_);
-    initial_loads_ = fetch_loads({0})[0];
+    fetch_loads({{problem_.model.density_at(step()), &loads}});
+    return loads;
+  }
+
+  SurveySum own_survey() override {
+    kernels_.survey(state_.survey.count(), now_);
+    SurveySum sum;
+    state_.survey.read(1, [&](Index, Index, const SurveySums<Real>& sums) { sum.include(Survey::of(sums)); });
+    return sum;
+  }
+
+  std::uint64_t own_hash() override {
+    kernels_.hash(state_.hash.count(), now_);
+    std::uint64_t sum = 0;
+    state_.hash.read(1, [&](Index, Index, const auto& part) { sum += part[0]; });
+    return sum;
+  }
+
+  void read_populations(std::span<const Index> rows, std::byte* to) override {
+    if (!read_kernel_) read_kernel_ = kernels_.read();
+    transfers_.read_populations(rows, reinterpret_cast<Stored*>(to), [&](Index threads) { read_kernel_(threads, now_); });
+  }
+
+  void write_populations(std::span<const Index> rows, const std::byte* from) override {
+    if (!write_kernel_) write_kernel_ = kernels_.write();
+    transfers_.write_populations(rows, reinterpret_cast<const Stored*>(from), [&](Index threads) { write_kernel_(threads, now_); });
+  }
+
+  std::vector<double> read_face_states() override { return face_states_.read(state_, step()); }
+
+  void write_face_states(std::span<const double> states) override {
+    // It also starts the outlets anew, which the states then undo.
+    start_links();
+    face_states_.write(state_, step(), states);
+  }
+
+  void save_controls(CheckpointWriter& writer) override {
+    end_round();
+    hand_in_gains();
+    faces_.save(writer);
+  }
+
+  void restore_controls(const CheckpointReader& reader) override {
+    faces_.restore(reader);
+    faces_.prepare({step(), step() + 1});
+    now_ = tick(step(), 0, 0);
+    ended_round_ = step();
+    compute_forces();
+    send_outlet_rules();
+    state_.refills.write(0, balance_.template refills<Real>());
+  }
+
+  void start_links() {
+    if (kernels_.start_links) kernels_.start_links(state_.listed_cells.size(), now_);
+  }
+
+  void compute_forces() {
+    for (const auto& compute : changing_forces_) compute(problem_.model.clock.time(now_.step));
   }
 
   template <class On>
@@ -155,45 +193,48 @@ class GpuEngine final : public Engine {
     state_.outlet_rules.write(0, rules);
   }
 
+  /// If one has just ended. It waits for the device, and so is left until the next pass is ready.
   void end_round() {
-    faces_.average_outflow(now_.step, state_.cell_means.to_host());
+    if (step() % round_steps != 0 || std::exchange(ended_round_, step()) == step()) return;
+    faces_.average_outflow(step(), state_.cell_means.read(state_.cell_means.all()));
     send_outlet_rules();
+    if (!balance_.is_needed()) return;
+    hand_in_gains();
+    balance_.end_round();
+    state_.refills.write(0, balance_.template refills<Real>());
+  }
+
+  void hand_in_gains() {
     if (!kernels_.gains) return;
     kernels_.gains(state_.gain_sums.count(), now_);
-    state_.gain_sums.read(1, [&](Index, Index compartment, const auto& gain) { gains_[compartment] += gain[0]; });
-    state_.refills.write(0, balance_.refills<Real>(gains_));
+    state_.gain_sums.read(1, [&](Index, Index compartment, const auto& gain) { balance_.add(compartment, gain[0]); });
   }
 
-  /// Of the steps whose sums fill the first slots.
-  std::vector<std::vector<Load>> fetch_loads(const std::vector<Index>& steps) const {
-    std::vector loads(steps.size(), std::vector<Load>(body_origins_.size()));
-    state_.loads.read(std::ssize(steps), [&](Index slot, Index body, const std::array<Real, 6>& sum) {
-      const double density = problem_.model.density_at(std::max<Index>(steps[slot] - 1, 0));
+  /// For each of the first slots: the density of its populations, and where its loads go.
+  void fetch_loads(const std::vector<std::pair<double, std::vector<LoadSum>*>>& slots) const {
+    state_.loads.read(std::ssize(slots), [&](Index slot, Index body, const std::array<Real, 6>& sum) {
+      const auto [density, loads] = slots[slot];
       const Point force = Point(sum[0], sum[1], sum[2]) / density;
-      loads[slot][body].force += force;
-      loads[slot][body].moment += Point(sum[3], sum[4], sum[5]) / density + cross(Point(body_origins_[body]), force);
+      (*loads)[body].include({force, Point(sum[3], sum[4], sum[5]) / density + cross(Point(body_origins_[body]), force)});
     });
-    return loads;
   }
 
-  const Problem& problem_;
   Device& device_;
   Segments segments_;
   State<Stored> state_;
   Transfers<Stored> transfers_;
   FaceControl<Real> faces_;
-  MassBalance balance_;
+  FaceStates face_states_;
   std::vector<FacePoint> pushes_;
   std::vector<FacePoint> excesses_;
   std::vector<Real> face_values_;
   std::vector<Cell> body_origins_;
-  std::vector<double> gains_;  ///< The mass that the walls of each compartment have given it so far.
   Now now_;
   Kernels<Real> kernels_;
   std::vector<std::function<void(double time)>> changing_forces_;
-  std::vector<Load> initial_loads_;
-  Survey survey_;
-  Index surveyed_step_ = -1;
+  BoundKernel<Now> read_kernel_;
+  BoundKernel<Now> write_kernel_;
+  Index ended_round_ = -1;
 };
 
 }  // namespace

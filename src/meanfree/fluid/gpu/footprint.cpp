@@ -43,7 +43,7 @@ Footprint::Footprint(const Problem& problem, DeviceKind kind) {
   for (const FaceFormula& formula : faces.push_formulas) pushes += std::ssize(formula.points);
   Index face_cells = outlet_cells;
   for (int face = 0; face < std::ssize(problem.settings.faces); ++face) {
-    if (problem.settings.faces[face].moves()) face_cells += volume(problem.settings.grid.layer_at(face));
+    if (problem.settings.faces[face].moves()) face_cells += problem.settings.grid.rows() * problem.settings.grid.cells[0] / std::max<Index>(problem.settings.grid.held()[axis_of(face)], 1);
   }
   const Index listed = std::min(at_walls.segments * segments.width() + face_cells, problem.map.fluid_cells());
 
@@ -59,14 +59,14 @@ Footprint::Footprint(const Problem& problem, DeviceKind kind) {
             outlet_cells * sizeof(outlet_cell::Record);
   tables += real * (pushes * tabulated_steps(faces.push_formulas) +
                     outlet_cells * tabulated_steps(faces.outlets, &FaceLinks::Outlet::excess));
-  tables += staged_cells(problem.settings.grid) * (sizeof(piece::Record) + real * (cumulant_count + 4));
+  tables += staged_cells(problem.settings.grid) * (sizeof(piece::Record) + real * (cumulant_count + 4) + stored * velocities);
 
   const auto varies = [](const Formula& component) { return (component.uses() & in_space()) != 0; };
   const Index fields = std::ranges::count_if(problem.settings.acceleration.formula, varies);
   const Index lanes = segments.count() * segments.width();
   Index state = problem.layout.size() * stored +
                 fields * (problem.layout.size() / velocities * real + std::min(lanes, force_threads) * 64);
-  state += real * (3 * links + at_walls.cells + pushes + outlet_cells) + 2 * outlet_cells * velocities * stored;
+  state += 8 * at_walls.cells + real * (3 * links + pushes + outlet_cells) + 2 * outlet_cells * velocities * stored;
   const Index load_chunks = std::min<Index>(at_walls.cells / Chunks::most_threads, 8192 + at_walls.cells / 8192) +
                             std::ssize(problem.map.bodies());
   state += load_chunks * round_steps * 6 * real + 32 * problem.drainage.compartments().count();

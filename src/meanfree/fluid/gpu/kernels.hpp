@@ -47,6 +47,8 @@ struct Kernels {
   Kernel observe;      ///< The pieces.
   Kernel start_links;  ///< Of the listed cells.
   Kernel step;         ///< The tasks.
+  std::function<Kernel()> read;  ///< These two bind a kernel between the pieces and the staged populations.
+  std::function<Kernel()> write;
   Kernel survey;
   Kernel hash;
   Kernel loads;

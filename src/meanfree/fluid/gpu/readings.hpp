@@ -17,7 +17,24 @@ struct Observe {
   template <class Now>
   MEANFREE_KERNEL void operator()(Int thread, const Now& now) const {
     cells.visit_piece(pieces, thread, now.step,
-                      [&](const auto& cell, Int place) { observed.set(place, cells.observed(cell, now)); });
+                      [&](const auto& cell, Int place, Int /*stride*/) { observed.set(place, cells.observed(cell, now)); });
+  }
+};
+
+template <class On, class Stored, class L>
+struct ReadPopulations {
+  using Int = Scalar<On, Index>;
+
+  Cells<On, Stored, L> cells;
+  View<On, const piece::Record> pieces;
+  View<On, Stored> staged;
+
+  template <class Now>
+  MEANFREE_KERNEL void operator()(Int thread, const Now& now) const {
+    cells.visit_piece(pieces, thread, now.step, [&](const auto& cell, Int place, Int stride) {
+      const auto f = cells.leaving(cell);
+      unroll<0, L::size>([&](auto q) { staged.set(place + stride * Index{q}, f[q]); });
+    });
   }
 };
 
@@ -94,16 +111,16 @@ struct LoadTerm {
 };
 
 /// Takes the gains of a round, and leaves them at 0 for the next.
-template <class On, class Number>
+template <class On>
 struct GainTerm : InFirstSlot {
   View<On, const std::int32_t> closed_cells;
-  View<On, Number> gains;
+  View<On, std::uint64_t> gains;
 
   template <class Sum, class Now>
   MEANFREE_KERNEL void add(Sum& sum, Scalar<On, Index> item, const Now& /*now*/) const {
     const auto cell = convert<Index>(closed_cells.get(item));
     sum[0] = sum[0] + gains.get(cell);
-    gains.set(cell, Number{0});
+    gains.set(cell, std::uint64_t{0});
   }
 };
 

@@ -18,7 +18,8 @@ enum : std::uint8_t { address, shape, size };
 inline constexpr int first_bit = 32;  ///< It has the first cell of a row, which has ports of its own.
 inline constexpr int last_bit = 33;
 inline constexpr int list_bit = 34;  ///< Its lanes are listed cells instead, and `address` is the first one's number.
-inline constexpr int ports_shift = 35;
+inline constexpr int own_bit = 35;   ///< It is not in the halo.
+inline constexpr int ports_shift = 36;
 using Record = std::array<Index, size>;
 }  // namespace segment
 
@@ -81,9 +82,10 @@ enum : std::uint8_t { wall_cell, links, x, y, z, size };
 using Record = std::array<std::int32_t, size>;
 }  // namespace contact
 
-/// Lanes of a segment, whose values stand from `first + lane` in an array that passes to or from the host.
+/// Lanes of a segment, whose values stand from `first + lane` in an array that passes to or from the host. Populations
+/// follow each other `stride` apart.
 namespace piece {
-enum : std::uint8_t { segment, lanes, first, size };
+enum : std::uint8_t { segment, lanes, first, stride, size };
 using Record = std::array<Index, size>;
 }  // namespace piece
 

@@ -53,12 +53,13 @@ Segments::Tables Segments::tabulate() const {
       tables.records[number] = {run.address + x - run.x, first_port[run.pattern] << segment::ports_shift |
                                                              (x == 0 ? has_ends : 0) << segment::first_bit |
                                                              (x + width() >= grid.cells[0] ? has_ends : 0)
-                                                                 << segment::last_bit};
+                                                                 << segment::last_bit |
+ Index{problem_.partition().owns(run.row) ? 1 : 0} << segment::own_bit};
       tables.places[number] = Vec<std::int32_t>(grid.cell_at(x, run.row));
     }
   }
   for (Index row = 0; row < grid.rows(); ++row) {
-    for_each_stretch(row, grid.all()[0], [&](Index number, Index, Range lanes) {
+    for_each_stretch(row, grid.all()[0], [&](Index number, Index, Range lanes, Range) {
       tables.records[number][segment::shape] |= lane_mask(lanes);
     });
   }

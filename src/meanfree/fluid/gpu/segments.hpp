@@ -21,16 +21,17 @@ class Segments {
     return first_of_run_[run] + (x >> lane_bits_) - (problem_.layout.run(run).x >> lane_bits_);
   }
 
-  /// Calls `visit(number, x of lane 0, lanes)` for the fluid among the cells `x` of a row. A segment comes once for
+  /// Calls `visit(number, x of lane 0, lanes, stretch)` for the fluid among the cells `x` of a row. A segment comes once for
   /// each stretch of fluid in it.
   template <class Visit>
   void for_each_stretch(Index row, Range x, const Visit& visit) const {
+    if (!problem_.layout.has_runs(row)) return;
     problem_.map.for_each_fluid_span(row, [&](Range span) {
       const Range part = span.clipped(x);
       if (part.empty()) return;
       const Index run = problem_.layout.run_at(row, part.begin);
       for (Index first = round_down(part.begin, width()); first < part.end; first += width()) {
-        visit(number(run, first), first, Range{part.begin - first, part.end - first}.clipped({0, width()}));
+        visit(number(run, first), first, Range{part.begin - first, part.end - first}.clipped({0, width()}), part);
       }
     });
   }

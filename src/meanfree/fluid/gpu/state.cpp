@@ -5,10 +5,10 @@
 namespace meanfree::fluid::gpu {
 namespace {
 
-Constants constants_of(const Problem& problem, const Tables& tables) {
+Constants constants_of(const Problem& problem, const Tables& tables, double gain_scale) {
   const Model& model = problem.model;
   Constants constants{model.velocities, model.collision,  model.terms, problem.settings.grid.cells,
-                      tables.lane_bits, tables.last_lane, {-1, -1, -1}};
+                      tables.lane_bits, tables.last_lane, {-1, -1, -1}, gain_scale};
   for (Index a = 0, stored = 0; a < 3; ++a) {
     if ((problem.settings.acceleration.formula[a].uses() & in_space()) == 0) continue;
     constants.force_starts[a] = stored++ * (problem.layout.size() / model.velocities);
@@ -33,8 +33,8 @@ std::vector<Index> sizes_of(const std::vector<std::vector<T>>& lists) {
 }  // namespace
 
 template <class Stored>
-State<Stored>::State(Device& device, const Problem& problem, const Tables& tables)
-    : constants(constants_of(problem, tables)),
+State<Stored>::State(Device& device, const Problem& problem, const Tables& tables, double gain_scale)
+    : constants(constants_of(problem, tables, gain_scale)),
       fluid(problem.model.relaxation.as<Real>()),
       populations(device, "populations", problem.layout.size()),
       segments(device, "segments", tables.segments.records),
@@ -70,10 +70,13 @@ State<Stored>::State(Device& device, const Problem& problem, const Tables& table
       hash(device, "hash", {segments.size() << constants.lane_bits}),
       pieces(device, "pieces", staged_cells(problem.settings.grid)),
       cumulants(device, "cumulants", pieces.size()),
-      observed(device, "observed", pieces.size()) {
+      observed(device, "observed", pieces.size()),
+ staged(device, "staged populations", pieces.size() * constants.velocities) {
   // A cell also reads the ports of its links, before it replaces what they hold.
   populations.fill({});
-  for (Buffer<Real>* buffer : {&gains, &refills, &earlier}) buffer->fill(0);
+  gains.fill(0);
+  beyond.fill({});
+  for (Buffer<Real>* buffer : {&refills, &earlier}) buffer->fill(0);
 }
 
 template struct State<Half>;

@@ -27,6 +27,7 @@ struct Constants {
 
   /// Where the accelerations along each axis start, by address, or -1 if all cells have the same.
   std::array<Index, 3> force_starts;
+  double gain_scale;  ///< See `MassBalance`.
 };
 
 /// All that the device holds of a fluid.
@@ -34,7 +35,7 @@ template <class Stored>
 struct State {
   using Real = ComputedAs<Stored>;
 
-  State(Device& device, const Problem& problem, const Tables& tables);
+  State(Device& device, const Problem& problem, const Tables& tables, double gain_scale);
 
   Constants constants;
   Relaxation<Real> fluid;
@@ -52,7 +53,7 @@ struct State {
   Buffer<std::array<float, 2>> wall_weights;
   Buffer<std::array<Real, 2>> wall_states;
   Buffer<Real> exchanged;  ///< What left along each link plus what returned, in the last step whose loads were wanted.
-  Buffer<Real> gains;      ///< The mass that each wall cell has got in this round.
+  Buffer<std::uint64_t> gains;      ///< The mass that each wall cell has got in this round.
   Buffer<Real> refills;
   Buffer<contact::Record> contacts;
   Buffer<std::int32_t> closed_cells;
@@ -69,13 +70,14 @@ struct State {
 
   BinnedSums<Real, 6> survey;
   BinnedSums<Real, 6> loads;
-  BinnedSums<Real, 1> gain_sums;
+  BinnedSums<std::uint64_t, 1> gain_sums;
   BinnedSums<std::uint64_t, 1> hash;
 
   /// These carry a part of the grid at a time.
   Buffer<piece::Record> pieces;
   Buffer<std::array<Real, cumulant_count>> cumulants;
   Buffer<Observed<Real>> observed;
+  Buffer<Stored> staged;
 };
 
 }  // namespace gpu

@@ -70,7 +70,7 @@ struct Step {
   }
 };
 
-/// Gives the links what the state of step 0 sends along them.
+/// Gives the links what the cells send along them, as at step 0.
 template <class On, class Stored, class L>
 struct StartLinks {
   using Int = Scalar<On, Index>;
@@ -95,11 +95,29 @@ struct Initialise {
   View<On, const std::array<ComputedAs<Stored>, cumulant_count>> cumulants;
 
   MEANFREE_KERNEL void operator()(Int thread, const Tick<Int, Real>& now) const {
-    cells.visit_piece(pieces, thread, now.step, [&](const auto& cell, Int place) {
+    cells.visit_piece(pieces, thread, now.step, [&](const auto& cell, Int place, Int /*stride*/) {
       comment<On>("Make the populations that have the given pressure, velocity and stress.");
       const auto given = named("cumulant", cumulants.get(place));
       const Populations<L, Real> f = named("f", populations_with<L>(now.next_density, [&](int i) { return given[i]; }));
       cells.store(cell, f);
+    });
+  }
+};
+
+template <class On, class Stored, class L>
+struct WritePopulations {
+  using Real = typename Cells<On, Stored, L>::Real;
+  using Int = Scalar<On, Index>;
+
+  Cells<On, Stored, L> cells;
+  View<On, const piece::Record> pieces;
+  View<On, const Stored> staged;
+
+  MEANFREE_KERNEL void operator()(Int thread, const Tick<Int, Real>& now) const {
+    cells.visit_piece(pieces, thread, now.step, [&](const auto& cell, Int place, Int stride) {
+      Populations<L, Real> f;
+      unroll<0, L::size>([&](auto q) { f[q] = staged.get(place + stride * Index{q}); });
+      cells.store(cell, named("f", f));
     });
   }
 };

@@ -42,7 +42,7 @@ class Transfers {
         state_.cumulants.write(0, cumulants);
       }
       for (Index row = 0; row < rows; ++row) {
-        segments_.for_each_stretch(first + row, {0, length}, [&](Index number, Index x, Range lanes) {
+        segments_.for_each_stretch(first + row, {0, length}, [&](Index number, Index x, Range lanes, Range) {
           pieces_.push_back({number, lane_mask(lanes), (differs ? row * length : 0) + x});
         });
       }
@@ -66,7 +66,7 @@ class Transfers {
       targets.clear();
     };
     for (const RowRequest& request : requests) {
-      segments_.for_each_stretch(request.row, request.x, [&](Index number, Index x, Range lanes) {
+      segments_.for_each_stretch(request.row, request.x, [&](Index number, Index x, Range lanes, Range) {
         if (!targets.empty() && targets.back().second.end + lanes.size() > state_.observed.size()) fetch();
         const Index first = targets.empty() ? 0 : targets.back().second.end;
         pieces_.push_back({number, lane_mask(lanes), first - lanes.begin});
@@ -76,7 +76,39 @@ class Transfers {
     fetch();
   }
 
+  /// These two are as in `Engine`.
+  void read_populations(std::span<const Index> rows, Stored* to, const Launch& launch) {
+    for_each_batch(rows, [&](Range values) {
+      run(launch);
+      state_.staged.read(0, {to + values.begin, to + values.end});
+    });
+  }
+
+  void write_populations(std::span<const Index> rows, const Stored* from, const Launch& launch) {
+    for_each_batch(rows, [&](Range values) {
+      state_.staged.write(0, {from + values.begin, from + values.end});
+      run(launch);
+    });
+  }
+
  private:
+  /// Lists the pieces of as many rows as can be staged, and calls `visit(their place among the populations of all)`.
+  template <class Visit>
+  void for_each_batch(std::span<const Index> rows, const Visit& visit) {
+    const Index velocities = problem_.model.velocities;
+    Range values;
+    for (const Index row : rows) {
+      if (values.size() + problem_.map.fluid_cells_in(row) * velocities > state_.staged.size()) {
+        visit(std::exchange(values, {values.end, values.end}));
+      }
+      segments_.for_each_stretch(row, problem_.settings.grid.all()[0], [&](Index number, Index x, Range lanes, Range stretch) {
+        pieces_.push_back({number, lane_mask(lanes), values.size() + x - stretch.begin, stretch.size()});
+        if (x + lanes.end == stretch.end) values.end += stretch.size() * velocities;
+      });
+    }
+    if (!values.empty()) visit(values);
+  }
+
   void run(const Launch& launch) {
     state_.pieces.write(0, pieces_);
     launch(std::ssize(pieces_) * segments_.width());

@@ -20,7 +20,7 @@ class Walls {
         exchanged_(state.exchanged),
         gains_(state.gains),
         refills_(state.refills),
-        balances_mass_(state.closed_cells.size() > 0) {}
+        gain_scale_(static_cast<Number>(state.constants.gain_scale)) {}
 
   MEANFREE_INLINE bool exist() const { return cells_.size() > 0; }
 
@@ -29,11 +29,12 @@ class Walls {
     const auto cell = named("first_link links_and_compartment", cells_.get(number));
     const auto links = named("links", convert<std::uint32_t>(cell[wall_cell::links]));
     const Int first = cell[wall_cell::first_link];
+    const bool balances_mass = gain_scale_ > 0;
     const Real refill =
-        balances_mass_
+        balances_mass
             ? named("refill", now.density * refills_.get(cell[wall_cell::links] >> wall_cell::compartment_shift))
             : Real(0);
-    const Real earlier_gain = balances_mass_ ? gains_.get(number) : Real(0);
+    if (balances_mass) gains_.prefetch(number);
     Real gain(0);
     // With no branches, the loads for all links are on their way at once.
     unroll<1, L::size>([&](auto q) {
@@ -48,7 +49,9 @@ class Walls {
       gain = select(is_cut, gain + (in - state[0]), gain);
     });
     named("f", f);
-    if (balances_mass_) gains_.set(number, fma(gain, now.inverse_density, earlier_gain));
+    if (balances_mass) {
+      gains_.set(number, gains_.get(number) + convert<std::uint64_t>(convert<Index>(gain * now.inverse_density * gain_scale_)));
+    }
     when(now.load_slot >= 0, [&] {
       forget_loads();
       for_each_link<L>(links, first,
@@ -74,9 +77,9 @@ class Walls {
   View<On, const std::array<float, 2>> weights_;
   View<On, std::array<Number, 2>> states_;
   View<On, Number> exchanged_;
-  View<On, Number> gains_;
+  View<On, std::uint64_t> gains_;
   View<On, const Number> refills_;
-  bool balances_mass_;
+  Number gain_scale_;
 };
 
 }  // namespace meanfree::fluid::gpu

@@ -8,7 +8,7 @@ GridField material_field(const MaterialMap& map) {
             std::vector<double> values;
             for (const CellBox& box : boxes) {
               const auto first = values.insert(values.end(), volume(box), 0.0);
-              for_each_cell({Range{0, 1}, box[1], box[2]}, [&](const Cell& row) {
+              for_each_row(box, [&](const Cell& row) {
                 for (const Span& span : map.solids(map.grid().row_of(row))) {
                   const Range x = span.x.clipped(box[0]);
                   if (!x.empty())
@@ -27,7 +27,7 @@ GridField component_of(const GridField& vector, Index axis) {
             for (Index i = 0; i < std::ssize(values); ++i)
               values[i] = all[i * vector.components() + axis - vector.axes.begin];
             return values;
-          }};
+          }, vector.margin};
 }
 
 }  // namespace
@@ -60,6 +60,12 @@ std::vector<FieldChoice> choose_fields(const GridFields& source, const Value& ou
   }
   if (choices.empty()) names.fail("is empty; name a field");
   return choices;
+}
+
+Index margin_of(const std::vector<FieldChoice>& choices) {
+  Index margin = 0;
+  for (const FieldChoice& choice : choices) margin = std::max(margin, choice.field.margin);
+  return margin;
 }
 
 }  // namespace meanfree

@@ -11,7 +11,7 @@ namespace {
 constexpr Index most_samples = 1'000'000;
 
 /// The cells that a stencil reads: one box, unless they lie far apart, as they do across a periodic face.
-std::vector<CellBox> boxes_around(const Stencil& stencil) {
+std::vector<CellBox> boxes_around(const Stencil& stencil, const Grid& grid) {
   std::vector<CellBox> each;
   for (const Stencil::Term& term : stencil.terms) each.push_back(box_of(term.cell));
   if (each.empty()) return each;
@@ -19,16 +19,19 @@ std::vector<CellBox> boxes_around(const Stencil& stencil) {
   for (const CellBox& box : each) {
     for (int a = 0; a < 3; ++a) all[a] = {std::min(all[a].begin, box[a].begin), std::max(all[a].end, box[a].end)};
   }
-  return volume(all) <= 4 * std::ssize(each) ? std::vector{all} : each;
+  // Between the two sides of a periodic face, there may be rows that this rank lacks.
+  const bool may_wrap = (grid.periodic[1] && all[1].size() == grid.cells[1] && grid.cells[1] > 2) ||
+ (grid.periodic[2] && all[2].size() == grid.cells[2] && grid.cells[2] > 2);
+  return !may_wrap && volume(all) <= 4 * std::ssize(each) ? std::vector{all} : each;
 }
 
 /// What to read for some points, in one call.
 struct Batch {
   static constexpr std::size_t most_points = 256;
 
-  explicit Batch(std::span<const Stencil> stencils) {
+  Batch(std::span<const Stencil> stencils, const Grid& grid) {
     for (Index count = 0; const Stencil& stencil : stencils) {
-      const std::vector<CellBox> own = boxes_around(stencil);
+      const std::vector<CellBox> own = boxes_around(stencil, grid);
       for (Index n = 0; const Stencil::Term& term : stencil.terms) {
         places.push_back(count + (own.size() == 1 ? place_in(own[0], term.cell) : n++));
       }
@@ -40,17 +43,27 @@ struct Batch {
   std::vector<Index> places;  ///< Of each term's cell, among the cells of the boxes.
 };
 
-class Probes : public TableOutput {
+/// A point is sampled by the rank that owns its nearest cell.
+class Probes : public Output {
  public:
-  Probes(const GridFields& source, const Value& table, std::vector<Point> points)
-      : dimensions_(source.map.grid().dimensions),
-        fields_(choose_fields(source, table)),
-        points_(std::move(points)),
-        stencils_(points_.size()) {
+  Probes(const GridFields& source, const Value& table, const std::vector<Point>& points)
+      : source_(source), dimensions_(source.map.grid().dimensions), fields_(choose_fields(source, table)) {
+    const Partition& partition = source.map.partition();
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (!contains(partition.own_cells(), partition.grid().nearest(points[i]))) continue;
+      points_.push_back(points[i]);
+      numbers_.push_back(i);
+    }
+    numbers_ = partition.ranks().gather_to_first(std::move(numbers_));
+    stencils_.resize(points_.size());
     cpu::parallel_for(std::ssize(points_), [&](Index i) { stencils_[i] = make_stencil(source.map, points_[i]); });
+    for (const Stencil& stencil : stencils_) {
+      for (const Stencil::Term& term : stencil.terms) depth_ = std::max(depth_, partition.depth(term.cell));
+    }
+    depth_ = partition.ranks().max(depth_) + margin_of(fields_);
     for (std::size_t first = 0; first < stencils_.size(); first += Batch::most_points) {
       batches_.emplace_back(
-          std::span(stencils_).subspan(first, std::min(Batch::most_points, stencils_.size() - first)));
+          std::span(stencils_).subspan(first, std::min(Batch::most_points, stencils_.size() - first)), partition.grid());
     }
   }
 
@@ -61,7 +74,18 @@ class Probes : public TableOutput {
     return names;
   }
 
-  std::vector<double> rows(Index /*step*/) override {
+  void write(const Frame& frame) override {
+    source_.reach(depth_);
+    const std::vector<double> gathered = source_.map.partition().ranks().gather_to_first(own_rows());
+    std::vector<double> rows(gathered.size());
+    for (std::size_t i = 0; i < numbers_.size(); ++i) {
+      const std::size_t width = gathered.size() / numbers_.size();
+      std::copy_n(&gathered[i * width], width, &rows[numbers_[i] * width]);
+    }
+    frame.append(rows);
+  }
+
+  std::vector<double> own_rows() const {
     std::vector<double> values;
     for (std::size_t i = 0; const Batch& batch : batches_) {
       std::vector<std::vector<double>> in_boxes;
@@ -91,8 +115,11 @@ class Probes : public TableOutput {
     }
   }
 
+  GridFields source_;
   int dimensions_;
   std::vector<FieldChoice> fields_;
+  Index depth_ = 0;
+  std::vector<std::size_t> numbers_;  ///< On the first rank: of the points of all ranks, as they arrive.
   std::vector<Point> points_;
   std::vector<Stencil> stencils_;
   std::vector<Batch> batches_;

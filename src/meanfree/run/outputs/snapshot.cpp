@@ -7,37 +7,47 @@ namespace {
 
 class Snapshot : public Output {
  public:
-  Snapshot(const GridFields& source, const Value& table)
-      : grid_(source.map.grid()),
-        fields_(choose_fields(source, table)),
-        real_(source.double_precision ? hdf5::Type::float64 : hdf5::Type::float32) {}
+  Snapshot(const GridFields& source, const Value& table) : source_(source) {
+    if (const auto names = table.find("species")) species_ = choose_species(source.species, *names);
+    if (species_.empty() || table.find("fields")) fields_ = choose_fields(source, table);
+  }
 
   bool shows_failure() const override { return true; }
 
   void write(const Frame& frame) override {
-    VtkImage image(frame.add_file("vtkhdf"), grid_, frame.time);
-    for (const FieldChoice& choice : fields_) {
-      const GridField& field = choice.field;
-      const hdf5::Type type = choice.is_material ? hdf5::Type::int32 : real_;
-      image.add(field.name, static_cast<int>(field.components()), type, [&](const CellBox& box) {
-        // Solids hold 0, since NaN would spread through a viewer's interpolation and streamlines.
-        std::vector<double> values = field.read(box);
-        for (double& value : values) value = std::isnan(value) ? 0 : value;
-        return values;
-      });
+    if (!fields_.empty()) write_fields(frame);
+    for (const Species& species : species_) {
+      const auto& [particles, velocity] = species.now();
+      write_vtk(frame.add_file("vtkhdf", species.name), frame.time, particles, {velocity});
     }
   }
 
  private:
-  Grid grid_;
+  void write_fields(const Frame& frame) const {
+    const hdf5::Type real = source_.double_precision ? hdf5::Type::float64 : hdf5::Type::float32;
+    std::vector<ImageArray> arrays;
+    for (const auto& [field, is_material] : fields_) {
+      arrays.push_back({field.name, field.components(), is_material ? hdf5::Type::int32 : real, [&field = field](const CellBox& box) {
+        // Solids hold 0, since NaN would spread through a viewer's interpolation and streamlines.
+        std::vector<double> values = field.read(box);
+        for (double& value : values) value = std::isnan(value) ? 0 : value;
+        return values;
+      }});
+    }
+    const Partition& partition = source_.map.partition();
+    source_.reach(margin_of(fields_));
+    write_vtk(frame.add_file("vtkhdf"), frame.time, partition.ranks(), partition.grid().space(), partition.own_cells(), arrays);
+  }
+
+  GridFields source_;
   std::vector<FieldChoice> fields_;
-  hdf5::Type real_;
+  std::vector<Species> species_;
 };
 
 }  // namespace
 
 OutputKind snapshot_output(const GridFields& source) {
-  return {"snapshot", {"fields"}, [source](const Value& table) { return std::make_unique<Snapshot>(source, table); }};
+  return {"snapshot", {"fields", "species"}, [source](const Value& table) { return std::make_unique<Snapshot>(source, table); }};
 }
 
 }  // namespace meanfree

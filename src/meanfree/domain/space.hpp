@@ -1,0 +1,38 @@
+#pragma once
+
+#include "meanfree/base/cell_box.hpp"
+#include "meanfree/base/real.hpp"
+
+namespace meanfree {
+
+/// A box in 1 to 3 dimensions. Entries past those are ignored.
+struct Space {
+  int dimensions = 3;
+  Point lower;
+  Point size;
+  Cell cells;  ///< Of its fields. Ranks own whole cells, so without fields leave this out: cuts then fall anywhere.
+  std::array<bool, 3> periodic{};
+
+  MEANFREE_INLINE double spacing(int axis) const { return size[axis] / static_cast<double>(cells[axis]); }
+
+  /// Coordinates in which cell centres are whole numbers.
+  MEANFREE_INLINE double index_of(double position, int axis) const { return (position - lower[axis]) / spacing(axis) - 0.5; }
+
+  MEANFREE_INLINE Point center(const Cell& cell) const {
+    Point position;
+    for (int a = 0; a < dimensions; ++a) position[a] = lower[a] + (static_cast<double>(cell[a]) + 0.5) * spacing(a);
+    return position;
+  }
+
+  /// The cell that holds a point, or else the nearest.
+  MEANFREE_INLINE Cell cell_of(const Point& position) const {
+    Cell cell;
+    for (int a = 0; a < dimensions; ++a) {
+      const double index = (position[a] - lower[a]) / spacing(a);
+      cell[a] = index >= static_cast<double>(cells[a]) ? cells[a] - 1 : index > 0 ? static_cast<Index>(index) : 0;
+    }
+    return cell;
+  }
+};
+
+}  // namespace meanfree

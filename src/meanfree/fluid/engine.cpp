@@ -1,0 +1,112 @@
+#include "meanfree/fluid/engine.hpp"
+
+namespace meanfree::fluid {
+namespace {
+
+/// Where each row's start, or nothing if no row has any.
+std::vector<Index> find_face_starts(const Problem& problem) {
+  std::vector<Index> starts = {0};
+  for (Index row = 0; row < problem.settings.grid.rows(); ++row) {
+    Index& end = starts.emplace_back(Index{starts.back()});
+    problem.faces.for_each_state(
+        problem.layout.runs().range(row), [&](const FaceLinks::Push& push) { end += push.count; },
+        [&](Index /*number*/) { end += problem.model.velocities; });
+  }
+  return starts.back() == 0 ? std::vector<Index>() : std::move(starts);
+}
+
+RowRecords population_records(const Problem& problem) {
+  constexpr std::array types = {hdf5::Type::float16, hdf5::Type::float32, hdf5::Type::float64};
+  return {"fluid.populations", types[static_cast<int>(problem.settings.precision)], problem.partition(),
+          [&problem](Index row) { return problem.map.fluid_cells_in(row) * problem.model.velocities; }};
+}
+
+}  // namespace
+
+Engine::Engine(const Problem& problem, Index piece_bytes)
+    : problem_(problem),
+      balance_(problem),
+      sound_depth_(problem.partition().halo()),
+      face_starts_(find_face_starts(problem)),
+      population_exchange_(
+          problem.partition(),
+          [size_of = population_records(problem).size_of, &problem](Index row) { return size_of(row) * bytes_of(problem.settings.precision); },
+          piece_bytes),
+      face_exchange_(problem.partition(), [&](Index row) { return face_states_of(row).size() * Index{sizeof(double)}; }) {}
+
+void Engine::advance_to(Index step, Loads& loads, bool then_survey) {
+  while (step_ < step) {
+    reach(1);
+    const Index depth = problem_.partition().halo() == 0 ? step - step_ : sound_depth_;
+    const Range steps{step_ + 1, std::min(step, step_ + depth) + 1};
+    OwnLoads own;
+    for (auto entry = loads.lower_bound(steps.begin); entry != loads.lower_bound(steps.end); ++entry) {
+      own[entry->first].resize(problem_.map.bodies().size());
+    }
+    advance(steps, depth, own, then_survey && steps.end > step);
+    step_ = steps.end - 1;
+    sound_depth_ = depth - steps.size();
+    for (auto& [number, sums] : own) loads[number] = total(std::move(sums));
+  }
+}
+
+std::vector<Load> Engine::total(std::vector<LoadSum> own) const {
+  problem_.ranks().sum_each(own);
+  std::vector<Load> loads(own.size());
+  std::ranges::transform(own, loads.begin(), &LoadSum::value);
+  return loads;
+}
+
+Survey Engine::survey() {
+  if (surveyed_step_ != step_) survey_ = problem_.ranks().sum(own_survey()).value();
+  surveyed_step_ = step_;
+  return survey_;
+}
+
+void Engine::reach(Index depth) {
+  if (problem_.partition().halo() > 0 && sound_depth_ < depth) fetch_halo();
+}
+
+RowExchange::Packer Engine::face_packer(std::vector<double>& states, bool packs) const {
+  return [this, &states, packs](std::span<const Index> rows, std::byte* bytes) {
+    for (const Index row : rows) {
+      const auto own = std::as_writable_bytes(std::span(states).subspan(face_states_of(row).begin, face_states_of(row).size()));
+      packs ? std::copy(own.begin(), own.end(), bytes) : std::copy_n(bytes, own.size(), own.data());
+      bytes += own.size();
+    }
+  };
+}
+
+void Engine::fetch_halo() {
+  std::vector<double> states = face_starts_.empty() ? std::vector<double>() : read_face_states();
+  face_exchange_.run(face_packer(states, true), face_packer(states, false));
+  population_exchange_.run(std::bind_front(&Engine::read_populations, this), std::bind_front(&Engine::write_populations, this));
+  write_face_states(states);
+  sound_depth_ = problem_.partition().halo();
+}
+
+void Engine::save(CheckpointWriter& writer) {
+  save_controls(writer);
+  balance_.save(writer);
+  population_records(problem_).save(writer, std::bind_front(&Engine::read_populations, this));
+  std::vector<double> states = read_face_states();
+  face_records().save(writer, face_packer(states, true));
+}
+
+void Engine::restore(const CheckpointReader& reader, Index step) {
+  step_ = step;
+  balance_.restore(reader);
+  restore_controls(reader);
+  std::vector<double> states = read_face_states();
+  face_records().restore(reader, face_packer(states, false));
+  population_records(problem_).restore(reader, std::bind_front(&Engine::write_populations, this));
+  write_face_states(states);
+  sound_depth_ = 0;
+  surveyed_step_ = -1;
+}
+
+RowRecords Engine::face_records() const {
+  return {"fluid.faces", hdf5::Type::float64, problem_.partition(), [this](Index row) { return face_states_of(row).size(); }};
+}
+
+}  // namespace meanfree::fluid

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "meanfree/fluid/settings.hpp"
+#include "meanfree/geometry/material_map.hpp"
+
+namespace meanfree::fluid {
+
+/// A particle's straight way.
+struct Move {
+  Point from;
+  Point to;
+  Point velocity;
+  bool leaves = false;
+};
+
+/// Ends moves where the domain does. A particle leaves through an inlet or an outlet, goes along any other face that it
+/// meets, and stays where it was, at rest, if a body is in its way.
+void meet_obstacles(const Settings& settings, const std::vector<Body>& bodies, bool has_inertia, std::span<Move> moves);
+
+}  // namespace meanfree::fluid

@@ -1,0 +1,165 @@
+#include "meanfree/fluid/tracers/tracers.hpp"
+
+#include <fmt/format.h>
+
+#include "meanfree/base/hash.hpp"
+#include "meanfree/fluid/tracers/flow_at.hpp"
+#include "meanfree/fluid/tracers/obstacles.hpp"
+#include "meanfree/io/checkpoint_parts.hpp"
+
+namespace meanfree::fluid {
+namespace {
+
+/// In cells, at the largest speed that is expected.
+constexpr double longest_move = 0.5;
+
+/// For the particle, its copy for outputs, and their lists on the way.
+constexpr double particle_bytes = 400;
+
+}  // namespace
+
+Tracers::Cloud::Cloud(Domain& domain, const std::string& name)
+    : particles(domain, name),
+      velocity(particles.add_property<Point>("velocity")),
+      flow(particles.add_property<Point>("flow")),
+      origin(particles.add_property<Point>("origin")) {}
+
+Tracers::Tracers(const Value& root, const Problem& problem, const GridFields& fields)
+    : problem_(problem),
+      fields_(fields),
+      kinds_(read_tracer_kinds(root, problem.settings, problem.map.bodies())),
+      domain_(host_, problem.ranks(), problem.settings.grid.space(), problem.partition().decomposition()),
+      copied_steps_(kinds_.size(), -1) {
+  if (kinds_.empty()) return;
+  const double cells_per_step = problem.model.forecast.speed / problem.model.velocity_unit;
+  while (interval_ > 1 && (round_steps % interval_ != 0 || static_cast<double>(interval_) * cells_per_step > longest_move)) --interval_;
+  const double bytes = particle_bytes * static_cast<double>(kinds_.back().ids().end) / problem.ranks().count();
+  const double room = host_.info().memory - (problem.choice.device.has_own_memory ? 0 : problem.memory_bytes(problem.choice.device));
+  if (!problem.plan && bytes > room) {
+    root["tracer"].fail(fmt::format("the particles need {} of memory, and {} is left; lower their count", format_bytes(bytes), format_bytes(room)));
+  }
+  for (const TracerKind& kind : kinds_) {
+    clouds_.emplace_back(domain_, kind.name());
+    copies_.emplace_back(domain_, kind.name());
+  }
+}
+
+std::vector<Fact> Tracers::facts() const {
+  std::vector<Fact> facts;
+  for (const TracerKind& kind : kinds_) {
+    const double time = kind.drag().relaxation_time;
+    facts.push_back({"tracer " + kind.name(),
+                     fmt::format("ids {} to {}, moved every {} steps{}", kind.ids().begin, kind.ids().end - 1, interval_,
+                                 time > 0 ? fmt::format(", with a relaxation time of {:.3g} s", time) : "")});
+  }
+  return facts;
+}
+
+std::vector<Species> Tracers::species(const std::function<Index()>& now) {
+  std::vector<Species> all;
+  for (std::size_t k = 0; k < kinds_.size(); ++k) {
+    all.push_back({kinds_[k].name(), kinds_[k].ids(), [this, k, now] {
+                     const Index step = now();
+                     Cloud& shown = step == step_ ? clouds_[k] : copies_[k];
+                     if (step != step_ && std::exchange(copied_steps_[k], step) != step) {
+                       shown.particles.assign(clouds_[k].particles);
+                       move(shown, kinds_[k].drag(), step - step_);
+                     }
+                     return Species::State{shown.particles, shown.velocity};
+                   }});
+  }
+  return all;
+}
+
+std::vector<Point> Tracers::flow_around(const Cloud& cloud, Index step) const {
+  fields_.reach(1);
+  const GridField& velocity = *std::ranges::find(fields_.fields, "velocity", &GridField::name);
+  return flow_at(problem_.settings, problem_.map, velocity, cloud.particles.position.read(), problem_.model.clock.time(step));
+}
+
+void Tracers::release() {
+  for (std::size_t k = 0; k < kinds_.size(); ++k) {
+    Cloud& cloud = clouds_[k];
+    cloud.particles.reset(0, kinds_[k].ids().begin);
+    cloud.particles.create(kinds_[k].ids().size());
+    cloud.particles.position.write(kinds_[k].starts(cloud.particles.id.read()));
+    cloud.particles.migrate();
+    cloud.flow.write(flow_around(cloud, 0));
+    cloud.velocity.write(cloud.flow.read());
+  }
+}
+
+void Tracers::advance() {
+  for (std::size_t k = 0; k < kinds_.size(); ++k) move(clouds_[k], kinds_[k].drag(), interval_);
+  step_ += interval_;
+}
+
+/// Heun's method. The fluid is already at the end of the move, so each particle goes first to where it would be in a
+/// flow that did not change, and takes the new flow from there.
+void Tracers::move(Cloud& cloud, const Drag& drag, Index steps) {
+  const double time = problem_.model.clock.time(steps);
+  Particles<double>& particles = cloud.particles;
+  const auto views = [&] {
+    return std::array{particles.position.view(host_), cloud.velocity.view(host_), cloud.flow.view(host_), cloud.origin.view(host_)};
+  };
+  cpu::parallel_ranges(particles.owned(), 1024, [&](Range some) {
+    const auto [x, v, u, origin] = views();
+    for (Index i = some.begin; i < some.end; ++i) {
+      origin[i] = x[i];
+      x[i] += drag.advance(v[i], u[i], u[i], time).way;
+    }
+  });
+  particles.migrate();
+
+  const std::vector<Point> next_flows = flow_around(cloud, step_ + steps);
+  const Changes<Cpu> changes = particles.changes(host_);
+  cpu::parallel_ranges(particles.owned(), 1024, [&](Range some) {
+    const auto [x, v, u, origin] = views();
+    std::vector<Move> moves;
+    for (Index i = some.begin; i < some.end; ++i) {
+      const Drag::Motion motion = drag.advance(v[i], u[i], next_flows[i], time);
+      moves.push_back({origin[i], origin.get(i) + motion.way, motion.velocity});
+    }
+    meet_obstacles(problem_.settings, problem_.map.bodies(), drag.relaxation_time > 0, moves);
+    for (Index i = some.begin; const Move& done : moves) {
+      if (done.leaves) changes.remove(i);
+      x[i] = done.to;
+      v[i] = done.velocity;
+      // One that was stopped keeps the flow of the place where it stays.
+      if (done.to != done.from || drag.relaxation_time == 0) u[i] = next_flows[i];
+      ++i;
+    }
+  });
+  particles.commit();
+  particles.migrate();
+}
+
+Index Tracers::total() const {
+  Index count = 0;
+  for (const Cloud& cloud : clouds_) count += cloud.particles.total();
+  return count;
+}
+
+std::uint64_t Tracers::hash() const {
+  std::uint64_t sum = 0;
+  for (const Cloud& cloud : clouds_) {
+    const std::array<std::vector<Point>, 2> vectors = {cloud.particles.position.read(), cloud.velocity.read()};
+    for (std::size_t i = 0; const Index id : cloud.particles.id.read()) {
+      sum += hash_item<6>(~static_cast<std::uint64_t>(id), [&](int k) { return bits_of(vectors[k / 3][i][k % 3]); });
+      ++i;
+    }
+  }
+  return problem_.ranks().sum(sum);
+}
+
+void Tracers::save(CheckpointWriter& writer) const {
+  writer.put("tracers.step", std::array{step_});
+  for (std::size_t k = 0; k < kinds_.size(); ++k) save_particles(writer, fmt::format("tracers.{}", k), clouds_[k].particles);
+}
+
+void Tracers::restore(const CheckpointReader& reader) {
+  step_ = reader.one<Index>("tracers.step");
+  for (std::size_t k = 0; k < kinds_.size(); ++k) restore_particles(reader, fmt::format("tracers.{}", k), clouds_[k].particles);
+}
+
+}  // namespace meanfree::fluid

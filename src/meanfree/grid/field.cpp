@@ -1,0 +1,89 @@
+#include "meanfree/grid/field.hpp"
+
+#include <fmt/format.h>
+
+namespace meanfree {
+
+FieldBase::FieldBase(Domain& domain, Column column, Index halo)
+    : Member(domain),
+      column_(std::move(column)),
+      name_(column_.name()),
+      halo_(halo),
+      held_(held_by(domain.decomposition(), domain.ranks().rank())),
+      halo_route_(domain.device(), domain.ranks()) {
+  if (!domain.has_cells()) throw InputError(fmt::format("field '{}': its space has no cells; give it some", name_));
+  if (halo < 0) throw InputError(fmt::format("field '{}': its halo is {}; give 0 or more", name_, halo));
+  column_.reserve(volume(held_));
+  clear();
+  halo_route_ = route_from(domain.decomposition(), true);
+}
+
+CellBox FieldBase::held_by(const Decomposition& decomposition, int rank) const {
+  return grown(decomposition.box(rank), Cell::from([&](int a) { return a < domain().space().dimensions ? halo_ : 0; }));
+}
+
+/// Brings held cells from their owners: the halo, or all.
+Route FieldBase::route_from(const Decomposition& owners, bool is_for_halo) const {
+  const Space& space = domain().space();
+  const Ranks& ranks = domain().ranks();
+  const auto for_each_passing = [&](int from, int to, const auto& visit) {
+    for_each_image(owners.box(from), held_by(domain().decomposition(), to), space.cells, space.periodic,
+                   [&](const CellBox& part, const Cell& periods) {
+                     if (is_for_halo && from == to && periods == Cell{}) return;
+                     const Cell shift = Cell::from([&](int a) { return periods[a] * space.cells[a]; });
+                     for_each_cell(part, [&](const Cell& cell) { visit(cell, cell + shift); });
+                   });
+  };
+  const CellBox held_before = held_by(owners, ranks.rank());
+  std::vector<Index> sources;
+  std::vector<Index> targets;
+  std::vector<Index> counts(ranks.count());
+  for (int other = 0; other < ranks.count(); ++other) {
+    for_each_passing(ranks.rank(), other, [&](const Cell& here, const Cell& /*there*/) {
+      sources.push_back(place_in(held_before, here));
+      ++counts[other];
+    });
+    for_each_passing(other, ranks.rank(),
+                     [&](const Cell& /*there*/, const Cell& here) { targets.push_back(place_in(held_, here)); });
+  }
+  Route route(domain().device(), ranks);
+  route.sources = {domain().device(), "cells that leave", sources};
+  route.connect(counts);
+  route.set_targets(targets);
+  return route;
+}
+
+void FieldBase::copy_halo() { halo_route_.forward(std::array{Route::Leg{&column_, &column_}}); }
+
+void FieldBase::sum_halo() { halo_route_.backward(column_, Reduction::sum); }
+
+void FieldBase::follow_cuts(const Decomposition& before) {
+  held_ = held_by(domain().decomposition(), domain().ranks().rank());
+  Column old = std::exchange(column_, column_.like(name_));
+  column_.reserve(volume(held_));
+  clear();
+  route_from(before, false).forward(std::array{Route::Leg{&old, &column_}});
+  halo_route_ = route_from(domain().decomposition(), true);
+}
+
+void FieldBase::read(const CellBox& box, void* to) const {
+  if (is_empty(box)) return;
+  if (clipped(box, held_) != box) throw KernelError(fmt::format("field '{}' is asked for cells that it lacks", name_));
+  const Index item_bytes = column_.item_bytes();
+  const Range items{place_in(held_, corner_of(box)), place_in(held_, corner_of(box) + sizes_of(box) - Cell::all(1)) + 1};
+  std::vector<std::byte> all(items.size() * item_bytes);
+  column_.read(items, all.data());
+  for_each_row(box, [&](const Cell& first) {
+    std::copy_n(&all[(place_in(held_, first) - items.begin) * item_bytes], box[0].size() * item_bytes,
+                static_cast<std::byte*>(to) + place_in(box, first) * item_bytes);
+  });
+}
+
+void FieldBase::swap(FieldBase& other) {
+  if (&domain() != &other.domain() || halo_ != other.halo_) {
+    throw KernelError(fmt::format("fields '{}' and '{}' cannot be swapped; give them one domain and halo", name_, other.name_));
+  }
+  std::swap(column_, other.column_);
+}
+
+}  // namespace meanfree

@@ -1,0 +1,120 @@
+#include "meanfree/io/checkpoint_parts.hpp"
+
+#include <numeric>
+
+namespace meanfree {
+namespace {
+
+constexpr Index bytes_at_once = 4 << 20;
+
+/// The own rows, and where their records stand in the array.
+struct Placement {
+  explicit Placement(const RowRecords& records) : rows(records.partition.own_rows()), starts(rows.size()) {
+    for (const Index row : rows) count += sizes.emplace_back(records.size_of(row));
+    total = records.partition.ranks().sum(count);
+  }
+
+  std::vector<Index> rows;
+  std::vector<Index> sizes;
+  std::vector<Index> starts;
+  Index count = 0;
+  Index total = 0;
+
+  /// Calls `visit(range, starts)` for the own rows of each layer, which follow each other in the table of starts.
+  template <class Visit>
+  void for_each_layer(const Partition& partition, const Visit& visit) {
+    const CellBox& own = partition.own_cells();
+    for (Index z = own[2].begin; z < own[2].end; ++z) {
+      const Index first = z * partition.grid().cells[1];
+      visit(Range{first + own[1].begin, first + own[1].end}, &starts[(z - own[2].begin) * own[1].size()]);
+    }
+  }
+
+  /// Calls `visit(rows, range, bytes)` for rows whose records follow each other, with room for those.
+  template <class Visit>
+  void for_each_batch(Index element_bytes, const Visit& visit) const {
+    std::vector<std::byte> bytes;
+    for (std::size_t first = 0, end = 0; first < rows.size(); first = end) {
+      Range range{starts[first], starts[first]};
+      while (end < rows.size() && starts[end] == range.end && range.size() * element_bytes < bytes_at_once) {
+        range.end += sizes[end++];
+      }
+      bytes.resize(std::max<std::size_t>(bytes.size(), range.size() * element_bytes));
+      if (!range.empty()) visit(std::span(rows).subspan(first, end - first), range, bytes.data());
+    }
+  }
+};
+
+/// Calls `visit(range, values)` for parts of a column's first `count` numbers, with room for those.
+template <class T, class Visit>
+void for_each_batch(Index count, const Visit& visit) {
+  std::vector<T> values(std::min<Index>(count, bytes_at_once / sizeof(T)));
+  for (Index first = 0; first < count; first += std::ssize(values)) {
+    const Range range{first, std::min(first + std::ssize(values), count)};
+    visit(range, std::span(values).first(range.size()));
+  }
+}
+
+}  // namespace
+
+void RowRecords::save(CheckpointWriter& writer, const RowExchange::Packer& pack) const {
+  Placement placement(*this);
+  std::exclusive_scan(placement.sizes.begin(), placement.sizes.end(), placement.starts.begin(),
+                      partition.ranks().place(placement.count).begin);
+  const Cell& cells = partition.grid().cells;
+  const CheckpointWriter::Array starts = writer.add(name + ".starts", hdf5::Type::int64, cells[1] * cells[2]);
+  placement.for_each_layer(partition, [&](Range range, const Index* values) { starts.write(range, values); });
+  const CheckpointWriter::Array records = writer.add(name, type, placement.total);
+  placement.for_each_batch(hdf5::bytes_of(type), [&](std::span<const Index> rows, Range range, std::byte* bytes) {
+    pack(rows, bytes);
+    records.write(range, bytes);
+  });
+}
+
+void RowRecords::restore(const CheckpointReader& reader, const RowExchange::Packer& unpack) const {
+  Placement placement(*this);
+  reader.require(reader.size(name) == placement.total, name);
+  placement.for_each_layer(
+      partition, [&](Range range, Index* values) { reader.read(name + ".starts", hdf5::Type::int64, range, values); });
+  placement.for_each_batch(hdf5::bytes_of(type), [&](std::span<const Index> rows, Range range, std::byte* bytes) {
+    reader.read(name, type, range, bytes);
+    unpack(rows, bytes);
+  });
+}
+
+void save_particles(CheckpointWriter& writer, const std::string& name, const ParticleSet& particles) {
+  const Index before = writer.ranks().place(particles.owned()).begin;
+  const Index total = particles.total();
+  writer.put(name, std::array{total, particles.next_id()});
+  for (const Column& column : particles.columns()) {
+    const Index n = column.components;
+    const auto save = [&]<class T>(const Buffer<T>& buffer) {
+      const CheckpointWriter::Array array = writer.add(name + "." + column.name(), hdf5::type_of<T>, total * n);
+      for_each_batch<T>(particles.owned() * n, [&](Range range, std::span<T> values) {
+        buffer.read(range.begin, values);
+        array.write({before * n + range.begin, before * n + range.end}, values.data());
+      });
+    };
+    std::visit(save, column.numbers);
+  }
+}
+
+void restore_particles(const CheckpointReader& reader, const std::string& name, ParticleSet& particles) {
+  const std::vector<Index> counts = reader.get<Index>(name, 2);
+  const Range share = particles.domain().ranks().share(counts[0]);
+  particles.reset(share.size(), counts[1]);
+  for (Column& column : particles.columns()) {
+    const Index n = column.components;
+    const auto restore = [&]<class T>(Buffer<T>& buffer) {
+      for_each_batch<T>(share.size() * n, [&](Range range, std::span<T> values) {
+        reader.read(name + "." + column.name(), hdf5::type_of<T>,
+                    {share.begin * n + range.begin, share.begin * n + range.end}, values.data());
+        buffer.write(range.begin, values);
+      });
+    };
+    std::visit(restore, column.numbers);
+  }
+  particles.migrate();
+}
+
+}  // namespace meanfree

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "meanfree/device/device.hpp"
+#include "meanfree/io/checkpoint_file.hpp"
+#include "meanfree/run/clock.hpp"
+#include "meanfree/run/output.hpp"
+
+namespace meanfree {
+
+/// A case's outputs, with their schedules and tables. All but `names` is collective.
+class OutputList {
+ public:
+  /// `taken` are the names of the run's other files.
+  OutputList(const Value& root, const std::vector<OutputKind>& kinds, const Clock& clock, const Words& taken);
+
+  /// Of the files and folders that they may make.
+  Words names() const;
+
+  /// Takes up where a checkpoint at this step left off. Changes no file, and throws an InputError for a table that
+  /// cannot go on.
+  void restore(const CheckpointReader& checkpoint, Index step, const ResultFolder& folder);
+
+  /// Starts the tables, or cuts them back to the checkpoint.
+  void open(ResultFolder& folder, Device& device);
+
+  /// The next step, `latest` at most, at which the solver must pause. The outputs are told of it.
+  Index plan_pause(Index now, Index latest);
+
+  /// All that is on the schedules, as far as this step.
+  void write_due(Index through);
+
+  /// At a run's last step, those that have not been written there. A checkpoint knows nothing of these rows.
+  void write_last(Index step);
+  void write_failure(Index step);
+
+  /// With the tables on the disk.
+  void save(CheckpointWriter& writer) const;
+
+ private:
+  struct Entry {
+    std::string name;
+    std::string origin;
+    Schedule schedule;
+    std::unique_ptr<Output> output;
+    std::unique_ptr<CsvTable> table;
+    Index written = -1;
+  };
+
+  /// What a checkpoint holds of an output.
+  struct Progress {
+    Index written = -1;
+    Index table_bytes = 0;
+  };
+
+  void write(Entry& entry, Index step) const;
+
+  Clock clock_;
+  std::vector<Entry> entries_;
+  std::map<std::string, Progress> restored_;
+  ResultFolder* folder_ = nullptr;
+  Device* device_ = nullptr;
+};
+
+}  // namespace meanfree

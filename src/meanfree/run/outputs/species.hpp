@@ -1,0 +1,25 @@
+#pragma once
+
+#include "meanfree/particles/particles.hpp"
+#include "meanfree/run/output.hpp"
+
+namespace meanfree {
+
+/// What a solver shows of one kind of particles to the outputs.
+struct Species {
+  struct State {
+    const Particles<double>& particles;
+    Property<Point> velocity;
+  };
+
+  std::string name;
+  Range ids;
+  std::function<State()> now;  ///< Collective. In SI units, and valid until the next step.
+};
+
+/// For one name, or a list of them.
+std::vector<Species> choose_species(const std::vector<Species>& all, const Value& names);
+
+OutputKind track_output(const std::vector<Species>& all, int dimensions);
+
+}  // namespace meanfree

@@ -1,0 +1,14 @@
+// What a checkpoint keeps of its case, to tell whether a later case is the same run.
+#pragma once
+
+#include "meanfree/run/case.hpp"
+
+namespace meanfree {
+
+/// The case as TOML, less what a resumed run may change, and with a hash of its content in the place of each file.
+std::string record_physics(const Value& root);
+
+/// Throws an InputError that names the first key whose meaning differs between the case and an earlier record.
+void require_same_physics(const Value& root, const std::string& record, const Path& checkpoint);
+
+}  // namespace meanfree
