@@ -14,12 +14,15 @@ namespace {
 
 std::atomic<bool> stop_requested = false;
 
-/// The first signal ends the run in good order, and a second at once.
-void stop_on_signals() {
+/// The first signal ends the run in good order, and a second at once. But batch systems and launchers can each pass on
+/// the same signal, so that holds neither for SIGUSR1 nor among ranks.
+void stop_on_signals(const Ranks& ranks) {
   struct sigaction action{};
   action.sa_handler = [](int) { stop_requested = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int number : {SIGINT, SIGTERM, SIGUSR1}) sigaction(number, &action, nullptr);
+  for (const int number : {SIGINT, SIGTERM, SIGUSR1}) {
+    action.sa_flags = SA_RESTART | (number == SIGUSR1 || ranks.count() > 1 ? 0 : SA_RESETHAND);
+    sigaction(number, &action, nullptr);
+  }
   // A closed pipe for the progress, or a limit on file sizes, must not kill the run unexplained.
   for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 }
@@ -66,7 +69,7 @@ int run_case(const Ranks& ranks, RunArguments arguments) {
       arguments.folder.empty() ? Path(arguments.file).stem().string() + "-results" : arguments.folder;
   Simulation simulation = load(arguments, {.ranks = ranks}, arguments.resume ? std::optional<Path>(folder) : std::nullopt);
   const auto on_start = [&] {
-    stop_on_signals();
+    stop_on_signals(ranks);
     if (!arguments.quiet) print(simulation.facts());
   };
   const Summary summary = simulation.run({.folder = folder,

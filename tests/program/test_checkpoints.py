@@ -1,6 +1,7 @@
 """A run that is stopped and resumed is the run that was never stopped."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -83,9 +84,11 @@ def long_case(**tables):
 
 @pytest.mark.parametrize(("number", "ranks"), [(signal.SIGTERM, None), (signal.SIGUSR1, 2)])
 def test_a_signal_leaves_a_checkpoint(meanfree, number, ranks):
-    case = long_case(time={"steps": 150000 if ranks else 40000})
+    case = long_case()
     process = start_and_wait_for_a_row(meanfree, case, 1000, ranks)
-    process.send_signal(number)
+    # One rank is enough.
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    os.kill(int(children[-1]) if ranks else process.pid, number)
     assert b"--resume" in process.communicate(timeout=60)[1]
     assert process.returncode == 1
     stopped = Results(meanfree.folder / "out")

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "meanfree/device/cpu/machine.hpp"
+#include "meanfree/domain/mailboxes.hpp"
 
 namespace meanfree {
 namespace {
@@ -62,6 +63,7 @@ Launch::Launch() : has_started_(is_set({"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PM
   undo_default_pinning(ranks_.count(), share.count);
   const int cores = share_of_cores(machine);
   if (!is_set({"OMP_NUM_THREADS"})) cpu::set_threads(cores);
+  Mailboxes::open(machine);
   MPI_Comm_free(&machine);
 }
 

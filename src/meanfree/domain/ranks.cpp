@@ -2,7 +2,6 @@
 
 #include <mpi.h>
 
-#include <map>
 #include <numeric>
 
 #include "meanfree/domain/agreement.hpp"
@@ -20,21 +19,6 @@ struct Joining {
 void join_all(void* from, void* to, int* count, MPI_Datatype* /*type*/) {
   for (std::size_t at = 0; at < *count * joining.size; at += joining.size) {
     joining.join(static_cast<std::byte*>(from) + at, static_cast<std::byte*>(to) + at);
-  }
-}
-
-/// The pieces that pass one way between this rank and another.
-struct Lane {
-  bool sends;
-  std::vector<const Ranks::Piece*> pieces;
-  std::size_t done = 0;
-};
-
-void add_lanes(std::vector<Lane>& lanes, std::span<const Ranks::Piece> pieces, bool sends) {
-  std::map<int, std::size_t> lane_of;
-  for (const Ranks::Piece& piece : pieces) {
-    if (lane_of.try_emplace(piece.rank, lanes.size()).second) lanes.push_back({sends});
-    lanes[lane_of[piece.rank]].pieces.push_back(&piece);
   }
 }
 
@@ -130,51 +114,6 @@ void Ranks::add_pieces(std::vector<Piece>& pieces, int rank, Range items, Index 
     const Range some = Range{first, first + at_once}.clipped(items);
     pieces.push_back({rank, some.size() * item_bytes, some, part});
   }
-}
-
-void Ranks::stream(std::span<const Piece> sends, const Packer& pack, std::span<const Piece> receives,
-                   const Packer& unpack) const {
-  if (count_ == 1) return;
-  std::vector<Lane> lanes;
-  add_lanes(lanes, receives, false);
-  add_lanes(lanes, sends, true);
-  // Kept between calls, since fresh pages would cost more than the copies.
-  static std::vector<std::vector<std::byte>> buffers;
-  buffers.resize(std::max(buffers.size(), lanes.size()));
-  for (std::size_t i = 0; i < lanes.size(); ++i) {
-    const auto most = static_cast<std::size_t>(std::ranges::max(lanes[i].pieces, {}, &Piece::bytes)->bytes);
-    buffers[i].resize(std::max(buffers[i].size(), most));
-  }
-  std::vector<MPI_Request> requests(lanes.size(), MPI_REQUEST_NULL);
-  agree_on(Collective::stream);
-
-  // After an error the pieces still pass, since the other ranks wait for them.
-  std::exception_ptr error;
-  const auto attempt = [&](const Packer& packer, std::size_t i) {
-    try {
-      if (!error) packer(*lanes[i].pieces[lanes[i].done], buffers[i].data());
-    } catch (...) {
-      error = std::current_exception();
-    }
-  };
-  const auto start = [&](std::size_t i) {
-    const Piece& piece = *lanes[i].pieces[lanes[i].done];
-    const int bytes = static_cast<int>(piece.bytes);
-    if (lanes[i].sends) {
-      attempt(pack, i);
-      MPI_Isend(buffers[i].data(), bytes, MPI_BYTE, piece.rank, 0, MPI_COMM_WORLD, &requests[i]);
-    } else {
-      MPI_Irecv(buffers[i].data(), bytes, MPI_BYTE, piece.rank, 0, MPI_COMM_WORLD, &requests[i]);
-    }
-  };
-  for (std::size_t i = 0; i < lanes.size(); ++i) start(i);
-  for (std::size_t left = sends.size() + receives.size(); left > 0; --left) {
-    int i = 0;
-    MPI_Waitany(static_cast<int>(requests.size()), requests.data(), &i, MPI_STATUS_IGNORE);
-    if (!lanes[i].sends) attempt(unpack, i);
-    if (++lanes[i].done < lanes[i].pieces.size()) start(i);
-  }
-  if (error) std::rethrow_exception(error);
 }
 
 }  // namespace meanfree

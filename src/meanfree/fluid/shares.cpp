@@ -9,7 +9,7 @@ constexpr double solid_work = 0.005;
 /// Each divides a round, and is as deep as any output looks. The bytes per step are the same for all, but a deeper halo
 /// allows deeper passes and fewer messages. Its price is the steps that it takes twice.
 constexpr std::array<Index, 4> halos = {24, 12, 8, 6};
-constexpr double most_extra_work = 0.045;
+constexpr double most_extra_work = 0.07;
 
 }  // namespace
 

@@ -6,8 +6,8 @@
 
 namespace meanfree {
 
-Progress::Progress(std::FILE* stream, const Clock& clock, Index cells, Index first_step)
-    : stream_(stream), clock_(clock), cells_(cells), first_step_(first_step), on_terminal_(stream != nullptr && isatty(fileno(stream)) != 0) {}
+Progress::Progress(std::FILE* stream, const Ranks& ranks, const Clock& clock, Index cells, Index first_step)
+    : stream_(ranks.is_first() ? stream : nullptr), clock_(clock), cells_(cells), first_step_(first_step), on_terminal_(stream != nullptr && ranks.count() == 1 && isatty(fileno(stream)) != 0) {}
 
 Progress::~Progress() {
   if (on_terminal_ && shown_seconds_ > 0) std::fputc('\n', stream_);

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "meanfree/base/stopwatch.hpp"
+#include "meanfree/domain/ranks.hpp"
 #include "meanfree/run/clock.hpp"
 
 namespace meanfree {
@@ -10,8 +11,8 @@ namespace meanfree {
 /// Shows how far a run is: as a bar on a terminal, and elsewhere as a plain line now and then.
 class Progress {
  public:
-  /// Shows nothing if `stream` is null.
-  Progress(std::FILE* stream, const Clock& clock, Index cells, Index first_step);
+  /// Shows nothing if `stream` is null. A launcher poses as a terminal even for a log, so ranks get no bar.
+  Progress(std::FILE* stream, const Ranks& ranks, const Clock& clock, Index cells, Index first_step);
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;

@@ -140,7 +140,7 @@ void Simulation::advance_to(Index step) {
 
 void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
   const Clock& clock = solver_->clock();
-  Progress progress(ranks_.is_first() ? options.progress : nullptr, clock, solver_->cells(), first_step_);
+  Progress progress(options.progress, ranks_, clock, solver_->cells(), first_step_);
   const auto write_checkpoint = [&] {
     device_->labelled("checkpoint", [&] { checkpoints_.write(folder, *solver_, outputs_); });
   };

@@ -107,7 +107,14 @@ class CpuEngine final : public Engine {
         Record* record = starts[i];
         problem_.map.for_each_fluid_span(rows[i], [&](Range span) {
           const auto [first, ports] = locate(rows[i], span.begin, step());
-          for (int q = 0; q < velocities; ++q, record += span.size()) copy(first + ports[q], record, span.size());
+          for (int q = 0; q < velocities; ++q, record += span.size()) {
+  // The next row comes from memory, and the next records from another core's cache.
+  for (Index x = 0; x < std::min<Index>(span.size(), 4096 / sizeof(Stored)); x += 64 / sizeof(Stored)) {
+    __builtin_prefetch(first + ports[q] + span.size() + x, 0, 2);
+    __builtin_prefetch(record + 4096 / sizeof(Stored) + x, std::is_const_v<Record> ? 0 : 1);
+  }
+  copy(first + ports[q], record, span.size());
+}
         });
         finish(rows[i]);
       }
