@@ -27,7 +27,8 @@ void stop_on_signals(const Ranks& ranks) {
   for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 }
 
-Simulation load(const CaseArguments& arguments, Circumstances circumstances, const std::optional<Path>& resume_in = {}) {
+Simulation load(const CaseArguments& arguments, Circumstances circumstances,
+                const std::optional<Path>& resume_in = {}) {
   if (arguments.threads > 0) cpu::set_threads(arguments.threads);
   if (arguments.device) circumstances.device = find_device(*arguments.device);
   return {Case(arguments.file, arguments.overrides), {fluid::solver_kind()}, circumstances, resume_in};
@@ -45,13 +46,15 @@ void print(const std::vector<Fact>& facts) {
 }  // namespace
 
 int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_ranks) {
-  if (planned_ranks > 0 && ranks.count() > 1) throw InputError("--ranks plans a run in one process; start it without mpirun");
+  if (planned_ranks > 0 && ranks.count() > 1)
+    throw InputError("--ranks plans a run in one process; start it without mpirun");
   Simulation simulation = load(arguments, {.ranks = ranks, .planned_ranks = planned_ranks});
   if (ranks.is_first()) print(simulation.facts());
   const std::string duration = format_duration(simulation.estimate_seconds());
   const bool is_alone = std::max(ranks.count(), planned_ranks) == 1;
   if (ranks.is_first()) {
-    print({{"run time", fmt::format("about {}, without outputs{}", duration, is_alone ? "" : " or messages, if each rank is as fast as this one")}});
+    print({{"run time", fmt::format("about {}, without outputs{}", duration,
+                                    is_alone ? "" : " or messages, if each rank is as fast as this one")}});
   }
   return exit_finished;
 }
@@ -67,7 +70,8 @@ int run_case(const Ranks& ranks, RunArguments arguments) {
   Profile profile;
   const std::string folder =
       arguments.folder.empty() ? Path(arguments.file).stem().string() + "-results" : arguments.folder;
-  Simulation simulation = load(arguments, {.ranks = ranks}, arguments.resume ? std::optional<Path>(folder) : std::nullopt);
+  Simulation simulation =
+      load(arguments, {.ranks = ranks}, arguments.resume ? std::optional<Path>(folder) : std::nullopt);
   const auto on_start = [&] {
     stop_on_signals(ranks);
     if (!arguments.quiet) print(simulation.facts());
@@ -82,8 +86,9 @@ int run_case(const Ranks& ranks, RunArguments arguments) {
   if (arguments.profile && ranks.is_first()) say(profile.table());
   if (summary.status == "failed") throw RunError(summary.error);
   if (summary.status == "stopped") {
-    throw RunError(fmt::format("stopped by a signal at step {} (t = {:.6g} s); the results so far are in {}, and --resume goes on from there",
-                               summary.steps, summary.time, folder));
+    throw RunError(fmt::format(
+        "stopped by a signal at step {} (t = {:.6g} s); the results so far are in {}, and --resume goes on from there",
+        summary.steps, summary.time, folder));
   }
   if (!arguments.quiet) {
     say(fmt::format("finished {} steps in {}; the results are in {}\n", summary.steps,

@@ -29,7 +29,8 @@ int run_command_line(const Ranks& ranks, int argc, char** argv) {
   add_case_options(*run, arguments);
   run->add_option("--out", arguments.folder, "The folder for the results (default: NAME-results)")->type_name("DIR");
   CLI::Option* overwrite = run->add_flag("--overwrite", arguments.overwrite, "Replace the results of an earlier run");
-  run->add_flag("--resume", arguments.resume, "Go on from the folder's checkpoint, or start if it has none")->excludes(overwrite);
+  run->add_flag("--resume", arguments.resume, "Go on from the folder's checkpoint, or start if it has none")
+      ->excludes(overwrite);
   run->add_flag("--quiet", arguments.quiet, "Print only errors");
   run->add_flag("--profile", arguments.profile, "Print the time of each kernel and output");
   run->add_flag("--dump-kernels", arguments.dump_kernels, "Write the generated OpenCL source to DIR/kernels.cl");
@@ -37,7 +38,8 @@ int run_command_line(const Ranks& ranks, int argc, char** argv) {
   CLI::App* check = app.add_subcommand("check", "Say what a run would do and need, without running it");
   add_case_options(*check, arguments);
   int planned_ranks = 0;
-  check->add_option("--ranks", planned_ranks, "Plan a run on this many MPI ranks, however large the case")->check(CLI::Range(1, 1 << 17));
+  check->add_option("--ranks", planned_ranks, "Plan a run on this many MPI ranks, however large the case")
+      ->check(CLI::Range(1, 1 << 17));
 
   std::string example;
   CLI::App* examples = app.add_subcommand("examples", "List the built-in cases, or copy one here");

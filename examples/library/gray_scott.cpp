@@ -18,11 +18,12 @@ void simulate(On& on, const Job& job) {
   const double side = spacing * static_cast<double>(n);
   const auto spread_u = static_cast<float>(2e-5 / (spacing * spacing));
   const auto spread_v = static_cast<float>(1e-5 / (spacing * spacing));
-  Domain domain(on, job.ranks(), {.dimensions = 2, .size = {side, side, 0}, .cells = {n, n, 1}, .periodic = {true, true}});
+  Domain domain(on, job.ranks(),
+                {.dimensions = 2, .size = {side, side, 0}, .cells = {n, n, 1}, .periodic = {true, true}});
   Field<float> u(domain, "u", 1), v(domain, "v", 1), next_u(domain, "next u", 1), next_v(domain, "next v", 1);
 
   const auto first_u = u.view(on), first_v = v.view(on);
-  for_each(on, "start", u, MEANFREE_LAMBDA(Cell cell) {
+  for_each(on, "start", u, [=] MEANFREE_LAMBDA(Cell cell) {
     const bool is_seed = std::abs(cell[0] - n / 2) < 10 && std::abs(cell[1] - n / 2) < 10;
     const auto noise = static_cast<float>(0.01 * Random(0, cell[0] + n * cell[1]).normal());
     first_u[cell] = is_seed ? 0.5F + noise : 1;
@@ -39,7 +40,7 @@ void simulate(On& on, const Job& job) {
     u.copy_halo();
     v.copy_halo();
     const auto old_u = u.view(on), old_v = v.view(on), new_u = next_u.view(on), new_v = next_v.view(on);
-    for_each(on, "react", u, MEANFREE_LAMBDA(Cell cell) {
+    for_each(on, "react", u, [=] MEANFREE_LAMBDA(Cell cell) {
       const Cell x = Cell::along(0), y = Cell::along(1);
       const auto laplacian = [&](const FieldView<On, float>& f) {
         return f[cell - x] + f[cell + x] + f[cell - y] + f[cell + y] - 4 * f[cell];

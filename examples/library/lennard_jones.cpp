@@ -12,19 +12,18 @@ void simulate(On& on, const Job& job) {
   const double temperature = job.setting("temperature", 1.44);
   const double spacing = std::cbrt(4 / job.setting("density", 0.8442));
   const float dt = job.setting("step", 0.005F);
-  const float cutoff = 2.5F;
 
   Domain domain(on, job.ranks(), {.size = Point::all(spacing * n), .periodic = {true, true, true}});
   Particles<float> atoms(domain, "atoms");
   const auto velocity = atoms.add_property<Vector>("velocity");
   const auto force = atoms.add_property<Vector>("force");
   const auto energy = atoms.add_property<double>("energy");
-  NeighbourList neighbours(atoms, cutoff, 0.4);
+  NeighbourList neighbours(atoms, 2.5, 0.5);  // the cutoff and the skin
 
   atoms.create(4 * n * n * n);
   const auto id = atoms.id.view(on);
   const auto first_x = atoms.position.view(on), first_v = velocity.view(on);
-  for_each(on, "place", atoms, MEANFREE_LAMBDA(Index i) {
+  for_each(on, "place", atoms, [=] MEANFREE_LAMBDA(Index i) {
     const Index cell = id[i] / 4, site = id[i] % 4;
     const Cell halves = 2 * Cell{cell % n, cell / n % n, cell / n / n} + Cell{site % 2, site / 2, (site + 1) / 2 % 2};
     Random random(0, id[i]);
@@ -36,32 +35,30 @@ void simulate(On& on, const Job& job) {
   for (Index step = 0;; ++step) {
     neighbours.update(on);
     const auto x = atoms.position.view(on), v = velocity.view(on), f = force.view(on);
-    const auto e = energy.view(on);
     const auto near = neighbours.view(on);
     const float kick = step > 0 ? dt / 2 : 0;
-    for_each(on, "forces", atoms, MEANFREE_LAMBDA(Index i) {
-      const Vector own = x[i];
-      Vector sum;
-      float potential = 0;
-      near.for_each(i, [&](Index j) {
-        const Vector apart = own - x[j];
-        const float r2 = dot(apart, apart);
-        const float s2 = static_cast<float>(r2 < cutoff * cutoff) / r2, s6 = s2 * s2 * s2;
-        sum += (s6 - 0.5F) * s6 * s2 * apart;
-        potential += (s6 - 1) * s6;
+    for_each(on, "forces", atoms, [=] MEANFREE_LAMBDA(Index i) {
+      f[i] = near.sum(i, [](Index, Vector apart) {
+        const float s2 = 1 / dot(apart, apart), s6 = s2 * s2 * s2;
+        return 48 * (s6 - 0.5F) * s6 * s2 * apart;
       });
-      f[i] = 48 * sum;
       v[i] += kick * f[i];
-      e[i] = 2 * potential + dot(v[i], v[i]) / 2;
     });
 
     if (step == steps || (every > 0 && step % every == 0)) {
+      const auto e = energy.view(on);
+      for_each(on, "energies", atoms, [=] MEANFREE_LAMBDA(Index i) {
+        e[i] = dot(v[i], v[i]) / 2 + near.sum(i, [](Index, Vector apart) {
+          const float s2 = 1 / dot(apart, apart), s6 = s2 * s2 * s2;
+          return 2 * (s6 - 1) * s6;
+        });
+      });
       write_vtk(job.snapshot_path("atoms", step), step * dt, atoms, {velocity, energy});
       job.print("step %ld: energy per atom %.6f\n", step, energy.sum() / atoms.total());
     }
     if (step >= steps) break;
 
-    for_each(on, "move", atoms, MEANFREE_LAMBDA(Index i) {
+    for_each(on, "move", atoms, [=] MEANFREE_LAMBDA(Index i) {
       v[i] += dt / 2 * f[i];
       x[i] += dt * v[i];
     });

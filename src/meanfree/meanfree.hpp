@@ -12,12 +12,12 @@
 #ifdef __CUDACC__
 #define MEANFREE_MAIN(function) MEANFREE_INSTANTIATE(function)
 #else
-#define MEANFREE_MAIN(function)                                                                   \
-  MEANFREE_INSTANTIATE(function);                                                                 \
-  int main(int argc, char** argv) {                                                               \
-    return ::meanfree::run_job(argc, argv, [](::meanfree::Device& device, const auto& job) {      \
-      ::meanfree::visit_back_end(device, [&](auto& on) { function(on, job); });                   \
-    });                                                                                           \
-  }                                                                                               \
+#define MEANFREE_MAIN(function)                                                              \
+  MEANFREE_INSTANTIATE(function);                                                            \
+  int main(int argc, char** argv) {                                                          \
+    return ::meanfree::run_job(argc, argv, [](::meanfree::Device& device, const auto& job) { \
+      ::meanfree::visit_back_end(device, [&](auto& on) { function(on, job); });              \
+    });                                                                                      \
+  }                                                                                          \
   static_assert(true)
 #endif

@@ -20,9 +20,15 @@ def first_and_last(results):
 
 
 def periodic(dimensions, cells=16, **tables):
-    return fluid_case(
-        [1] * dimensions, [cells] * dimensions, boundary={"all": "periodic"}, output=[output("track", species="dye")]
-    ) | tables
+    return (
+        fluid_case(
+            [1] * dimensions,
+            [cells] * dimensions,
+            boundary={"all": "periodic"},
+            output=[output("track", species="dye")],
+        )
+        | tables
+    )
 
 
 @pytest.mark.parametrize("dimensions", [2, 3])
@@ -159,7 +165,9 @@ def test_a_snapshot_after_all_have_left_is_empty(meanfree):
 
 def test_a_mesh_can_be_their_shape_and_the_seed_moves_them(meanfree):
     pyramid = {"name": "dye", "count": 3000, "shape": "stl", "file": str(EXAMPLES / "pyramid.stl")}
-    case = periodic(3, time={"steps": 0}, tracer=[pyramid], domain={"size": [400] * 3, "cells": [9] * 3, "lower": [-200] * 3})
+    case = periodic(
+        3, time={"steps": 0}, tracer=[pyramid], domain={"size": [400] * 3, "cells": [9] * 3, "lower": [-200] * 3}
+    )
     one, other = (points(meanfree.run(case, f"seed={seed}").last("track")) for seed in [0, 1])
     assert (one != other).all()
     corners = np.array([line.split()[1:] for line in (EXAMPLES / "pyramid.stl").open() if "vertex" in line], float)

@@ -9,15 +9,15 @@
 
 /// Marks a point function: one that kernels may call on any device, and that is inlined into their innermost loop.
 /// MEANFREE_KERNEL marks a kernel's `operator()` and its larger parts, which the host's compiler need not inline.
-/// MEANFREE_LAMBDA starts a kernel that is a lambda, in place of its brackets.
+/// MEANFREE_LAMBDA marks a kernel that is a lambda, between its brackets and its parameters.
 #ifdef __CUDACC__
 #define MEANFREE_INLINE __host__ __device__ __forceinline__
 #define MEANFREE_KERNEL MEANFREE_INLINE
-#define MEANFREE_LAMBDA [=] __host__ __device__
+#define MEANFREE_LAMBDA __host__ __device__
 #else
 #define MEANFREE_INLINE [[gnu::always_inline]] inline
 #define MEANFREE_KERNEL inline
-#define MEANFREE_LAMBDA [=]
+#define MEANFREE_LAMBDA
 #endif
 
 namespace meanfree {

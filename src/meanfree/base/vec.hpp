@@ -28,8 +28,12 @@ using NumberOf = typename NumberIn<T>::Type;
 template <class T, int N = 3>
 struct Vec : std::array<T, N> {
   constexpr Vec() : std::array<T, N>{} {}
-  constexpr Vec(T x, T y) requires(N == 2) : std::array<T, N>{x, y} {}
-  constexpr Vec(T x, T y, T z) requires(N == 3) : std::array<T, N>{x, y, z} {}
+  constexpr Vec(T x, T y)
+    requires(N == 2)
+      : std::array<T, N>{x, y} {}
+  constexpr Vec(T x, T y, T z)
+    requires(N == 3)
+      : std::array<T, N>{x, y, z} {}
 
   template <class U>
   constexpr explicit Vec(const Vec<U, N>& v) : Vec(from([&](int a) { return static_cast<T>(v[a]); })) {}

@@ -41,10 +41,12 @@ DeviceInfo find_device(const std::string& name) {
     const std::vector<DeviceInfo> devices = find_devices(static_cast<DeviceKind>(kind - kinds.begin()));
 
     const cpu::MachineShare& share = cpu::machine_share();
-    const std::string digits =
-        colon < name.size() ? name.substr(colon + 1) : std::to_string(share.number % std::max<std::size_t>(devices.size(), 1));
+    const std::string digits = colon < name.size()
+                                   ? name.substr(colon + 1)
+                                   : std::to_string(share.number % std::max<std::size_t>(devices.size(), 1));
     std::size_t number = devices.size();
-    if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ptr != digits.data() + digits.size() || number >= devices.size()) {
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ptr != digits.data() + digits.size() ||
+        number >= devices.size()) {
       Words names;
       for (const DeviceInfo& device : devices) names.push_back(device.name());
       throw InputError(fmt::format("there is no such device; use {}", alternatives(names)));

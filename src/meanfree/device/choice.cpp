@@ -72,7 +72,9 @@ DeviceChoice choose_device(const WantedDevice& wanted, const Demand& demand) {
 }
 
 DeviceInfo default_device_for_kernels() {
-  const auto objection = [](const DeviceInfo& device) { return device.kind == DeviceKind::opencl ? "it is no CUDA GPU" : ""; };
+  const auto objection = [](const DeviceInfo& device) {
+    return device.kind == DeviceKind::opencl ? "it is no CUDA GPU" : "";
+  };
   return choose_device({}, {1, 1e9, objection}).device;
 }
 

@@ -24,8 +24,13 @@ class DirectView {
   MEANFREE_INLINE Index size() const { return size_; }
 
   MEANFREE_INLINE T& operator[](Index i) const {
+#ifdef __CUDA_ARCH__
     // Buffers are aligned, so an element is too as far as its size allows. Then a GPU moves it in few instructions.
     return *static_cast<T*>(__builtin_assume_aligned(data_ + i, sizeof(T) % 16 == 0 ? 16 : sizeof(T) & -sizeof(T)));
+#else
+    // That hint would keep GCC from vectorising.
+    return data_[i];
+#endif
   }
 
   MEANFREE_INLINE ComputedAs<Element> get(Index i) const { return (*this)[i]; }

@@ -26,7 +26,8 @@ MEANFREE_INLINE auto shared(OwnBlock& block, const char* name, Index count) {
 template <class Kernel>
 constexpr void require_copyable() {
 #ifndef __CUDACC__
-  static_assert(std::is_trivially_copyable_v<Kernel>, "A kernel is copied to the device, so it holds views and numbers");
+  static_assert(std::is_trivially_copyable_v<Kernel>,
+                "A kernel is copied to the device, so it holds views and numbers");
 #endif
 }
 

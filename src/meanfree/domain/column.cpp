@@ -7,7 +7,8 @@ const BufferBase& Column::base() const {
 }
 
 Column Column::like(const std::string& name) const {
-  return std::visit([&]<class T>(const Buffer<T>&) { return Column(Buffer<T>(device(), name, 0), components); }, numbers);
+  return std::visit([&]<class T>(const Buffer<T>&) { return Column(Buffer<T>(device(), name, 0), components); },
+                    numbers);
 }
 
 Index Column::item_bytes() const {
@@ -20,8 +21,9 @@ void Column::reserve(Index items) {
 
 void Column::read(Range items, void* to) const {
   const auto count = static_cast<std::size_t>(items.size() * components);
-  std::visit([&]<class T>(const Buffer<T>& buffer) { buffer.read(items.begin * components, {static_cast<T*>(to), count}); },
-             numbers);
+  std::visit(
+      [&]<class T>(const Buffer<T>& buffer) { buffer.read(items.begin * components, {static_cast<T*>(to), count}); },
+      numbers);
 }
 
 void Column::write(Range items, const void* from) {
@@ -34,7 +36,8 @@ void Column::write(Range items, const void* from) {
 void Column::copy(Index to, const Column& from, Range items) {
   std::visit(
       [&]<class T>(Buffer<T>& buffer) {
-        buffer.copy(to * components, std::get<Buffer<T>>(from.numbers), {items.begin * components, items.end * components});
+        buffer.copy(to * components, std::get<Buffer<T>>(from.numbers),
+                    {items.begin * components, items.end * components});
       },
       numbers);
 }

@@ -7,8 +7,8 @@
 
 namespace meanfree {
 
-/// An array of items on a device, each a scalar, a vector or a tensor. What only moves items needs no more of their type
-/// than this, and so is compiled once.
+/// An array of items on a device, each a scalar, a vector or a tensor. What only moves items needs no more of their
+/// type than this, and so is compiled once.
 class Column {
  public:
   using Numbers = std::variant<Buffer<float>, Buffer<double>, Buffer<std::int32_t>, Buffer<std::int64_t>>;

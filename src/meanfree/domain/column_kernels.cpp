@@ -13,19 +13,20 @@ void gather_numbers(On& on, Buffer<T>& to_buffer, const Column& source, const Bu
   const View<On, const Index> indices(index_buffer);
   const Index n = source.components;
   const bool adds = addend != nullptr;
-  launch(on, "gather", count, MEANFREE_LAMBDA(Index k) {
+  launch(on, "gather", count, [=] MEANFREE_LAMBDA(Index k) {
     const Index first = indices[k] * n;
     for (Index c = 0; c < n; ++c) to[k * n + c] = adds ? from[first + c] + added[k * n + c] : from[first + c];
   });
 }
 
 template <class On, class T>
-void scatter_numbers(On& on, Buffer<T>& to_buffer, const Buffer<Index>& index_buffer, const Column& source, Index count) {
+void scatter_numbers(On& on, Buffer<T>& to_buffer, const Buffer<Index>& index_buffer, const Column& source,
+                     Index count) {
   const View<On, T> to(to_buffer);
   const View<On, const T> from(std::get<Buffer<T>>(source.numbers));
   const View<On, const Index> indices(index_buffer);
   const Index n = source.components;
-  launch(on, "scatter", count, MEANFREE_LAMBDA(Index k) {
+  launch(on, "scatter", count, [=] MEANFREE_LAMBDA(Index k) {
     for (Index c = 0; c < n; ++c) to[indices[k] * n + c] = from[k * n + c];
   });
 }
@@ -40,12 +41,13 @@ void reduce_numbers(On& on, Buffer<T>& to_buffer, const Buffer<std::uint64_t>& t
   const Index n = source.components;
   const Reducer<T> join{reduction};
   // The first with a target takes all, so no atomics are needed and the order is fixed.
-  launch(on, "reduce into", count, MEANFREE_LAMBDA(Index first) {
+  launch(on, "reduce into", count, [=] MEANFREE_LAMBDA(Index first) {
     if (first > 0 && targets[first - 1] == targets[first]) return;
     for (Index c = 0; c < n; ++c) {
       const Index place = static_cast<Index>(targets[first]) * n + c;
       T value = to.get(place);
-      for (Index k = first; k < count && targets[k] == targets[first]; ++k) value = join(value, from[sources[k] * n + c]);
+      for (Index k = first; k < count && targets[k] == targets[first]; ++k)
+        value = join(value, from[sources[k] * n + c]);
       to[place] = value;
     }
   });
@@ -56,7 +58,7 @@ template <class On, class T>
 void repeat_numbers(On& on, Buffer<T>& buffer, Index n, Range items) {
   const View<On, T> values(buffer);
   const Index first = items.begin * n;
-  launch(on, "fill", items.size() - 1, MEANFREE_LAMBDA(Index k) {
+  launch(on, "fill", items.size() - 1, [=] MEANFREE_LAMBDA(Index k) {
     for (Index c = 0; c < n; ++c) values[first + (k + 1) * n + c] = values.get(first + c);
   });
 }
@@ -85,14 +87,14 @@ void repeat(On& on, Column& column, Range items) {
 template <class On>
 void number(On& on, Buffer<Index>& buffer, Index count) {
   const View<On, Index> values(buffer);
-  launch(on, "number", count, MEANFREE_LAMBDA(Index k) { values[k] = k; });
+  launch(on, "number", count, [=] MEANFREE_LAMBDA(Index k) { values[k] = k; });
 }
 
 template <class On>
 void to_keys(On& on, Buffer<std::uint64_t>& key_buffer, const Buffer<Index>& value_buffer, Index count) {
   const View<On, std::uint64_t> keys(key_buffer);
   const View<On, const Index> values(value_buffer);
-  launch(on, "keys", count, MEANFREE_LAMBDA(Index k) { keys[k] = values[k]; });
+  launch(on, "keys", count, [=] MEANFREE_LAMBDA(Index k) { keys[k] = values[k]; });
 }
 
 MEANFREE_INSTANTIATE(gather);
@@ -116,7 +118,8 @@ void scatter(Column& to, const Buffer<Index>& indices, const Column& from, Index
 
 void reduce_into(Column& to, const Buffer<std::uint64_t>& targets, const Column& from, const Buffer<Index>& sources,
                  Index count, Reduction reduction) {
-  visit_back_end(to.device(), [&](auto& on) { columns::reduce_into(on, to, targets, from, sources, count, reduction); });
+  visit_back_end(to.device(),
+                 [&](auto& on) { columns::reduce_into(on, to, targets, from, sources, count, reduction); });
 }
 
 void fill(Column& column, Range items, const void* value) {

@@ -84,7 +84,8 @@ Decomposition::Decomposition(const Cell& tiles, const Point& tile_size, int rank
       const double least = std::ranges::min(std::span(searches).subspan(first, axes), {}, &Search::error).error;
       const auto length = [&](Index i) {
         const int a = slicings[i].axis;
-        return searches[i].error > least + tolerance ? -1 : tile_size[a] * static_cast<double>(slicings[i].box[a].size());
+        return searches[i].error > least + tolerance ? -1
+                                                     : tile_size[a] * static_cast<double>(slicings[i].box[a].size());
       };
       Index best = first;
       for (Index i = first; i < first + axes; ++i) best = length(i) > length(best) ? i : best;

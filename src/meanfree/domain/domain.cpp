@@ -20,10 +20,11 @@ Space completed(Space space) {
     if (!has_cells) space.cells[a] = finest_cells;
     if (!(space.size[a] > 0) || !std::isfinite(space.lower[a] + space.size[a]) || space.cells[a] < 1 ||
         space.cells[a] > finest_cells) {
-      throw InputError(fmt::format(
-          "a space in {} dimensions has size {:g}{} along {}; give a finite size above 0, and 1 to {} cells or none at all",
-          space.dimensions, space.size[a], has_cells ? fmt::format(" and {} cells", space.cells[a]) : "", axis_names[a],
-          finest_cells));
+      throw InputError(
+          fmt::format("a space in {} dimensions has size {:g}{} along {}; give a finite size above 0, and 1 to {} "
+                      "cells or none at all",
+                      space.dimensions, space.size[a], has_cells ? fmt::format(" and {} cells", space.cells[a]) : "",
+                      axis_names[a], finest_cells));
     }
   }
   for (int a = space.dimensions; a < 3; ++a) {

@@ -5,6 +5,17 @@
 
 namespace meanfree {
 
+/// Calls `visit(number, place)` for the numbers of a scalar, vector or tensor that is item i in an array of such.
+template <class Part, class Visit>
+MEANFREE_INLINE void for_each_number(Part& part, Index i, const Visit& visit) {
+  if constexpr (std::is_arithmetic_v<Part>) {
+    visit(part, i);
+  } else {
+    constexpr int size = sizeof(Part) / sizeof(typename Part::value_type);
+    for (int k = 0; k < size; ++k) for_each_number(part[k], i * size + k, visit);
+  }
+}
+
 /// What `view[i]` gives where it can be written. It is no value: to keep one or reach a component, use `get`.
 template <class Items, class T>
 class ItemReference {
@@ -60,17 +71,6 @@ class ItemView {
   }
 
  private:
-  /// `i` counts in parts of this type.
-  template <class Part, class Visit>
-  MEANFREE_INLINE static void for_each_number(Part& part, Index i, const Visit& visit) {
-    if constexpr (std::is_arithmetic_v<Part>) {
-      visit(part, i);
-    } else {
-      constexpr int size = sizeof(Part) / sizeof(typename Part::value_type);
-      for (int k = 0; k < size; ++k) for_each_number(part[k], i * size + k, visit);
-    }
-  }
-
   View<On, Number> numbers_;
 };
 

@@ -17,7 +17,8 @@ void Mailboxes::open(MPI_Comm machine) {
   std::byte* own = nullptr;
   MPI_Win window = nullptr;
   MPI_Comm_set_errhandler(machine, MPI_ERRORS_RETURN);
-  int failed = count_here == 1 || MPI_Win_allocate_shared(per_rank * bytes_each + cache_line, 1, MPI_INFO_NULL, machine, static_cast<void*>(&own), &window) != MPI_SUCCESS;
+  int failed = count_here == 1 || MPI_Win_allocate_shared(per_rank * bytes_each + cache_line, 1, MPI_INFO_NULL, machine,
+                                                          static_cast<void*>(&own), &window) != MPI_SUCCESS;
   MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_LOR, machine);
   for (int here = 0; here < count_here && failed == 0; ++here) {
     MPI_Aint size = 0;

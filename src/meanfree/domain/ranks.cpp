@@ -102,7 +102,8 @@ std::vector<std::byte> Ranks::exchange_bytes(std::span<const std::span<const std
     add_pieces(receives, rank, {start, start + coming[rank]}, 1);
   }
   stream(
-      sends, [&](const Piece& piece, std::byte* to) { std::copy_n(&parts[piece.rank][piece.items.begin], piece.bytes, to); },
+      sends,
+      [&](const Piece& piece, std::byte* to) { std::copy_n(&parts[piece.rank][piece.items.begin], piece.bytes, to); },
       receives, [&](const Piece& piece, std::byte* from) { std::copy_n(from, piece.bytes, &all[piece.items.begin]); });
   return all;
 }

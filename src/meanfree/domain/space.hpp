@@ -16,7 +16,9 @@ struct Space {
   MEANFREE_INLINE double spacing(int axis) const { return size[axis] / static_cast<double>(cells[axis]); }
 
   /// Coordinates in which cell centres are whole numbers.
-  MEANFREE_INLINE double index_of(double position, int axis) const { return (position - lower[axis]) / spacing(axis) - 0.5; }
+  MEANFREE_INLINE double index_of(double position, int axis) const {
+    return (position - lower[axis]) / spacing(axis) - 0.5;
+  }
 
   MEANFREE_INLINE Point center(const Cell& cell) const {
     Point position;

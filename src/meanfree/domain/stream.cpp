@@ -85,7 +85,8 @@ void Ranks::stream(std::span<const Piece> sends, const Packer& pack, std::span<c
     const int bytes = static_cast<int>(piece.bytes);
     if (!lane.sends) {
       MPI_Irecv(lane.buffer, bytes, MPI_BYTE, piece.rank, MPI_ANY_TAG, MPI_COMM_WORLD, request);
-    } else if (std::byte* mailbox = Mailboxes::find(rank_, lane.mailbox); mailbox != nullptr && bytes <= Mailboxes::bytes_each) {
+    } else if (std::byte* mailbox = Mailboxes::find(rank_, lane.mailbox);
+               mailbox != nullptr && bytes <= Mailboxes::bytes_each) {
       attempt(pack, piece, mailbox);
       signal(piece.rank, in_mailbox + lane.mailbox, MPI_COMM_WORLD);
       MPI_Irecv(nullptr, 0, MPI_BYTE, piece.rank, taken, answers, request);

@@ -30,9 +30,12 @@ Engine::Engine(const Problem& problem, Index piece_bytes)
       face_starts_(find_face_starts(problem)),
       population_exchange_(
           problem.partition(),
-          [size_of = population_records(problem).size_of, &problem](Index row) { return size_of(row) * bytes_of(problem.settings.precision); },
+          [size_of = population_records(problem).size_of, &problem](Index row) {
+            return size_of(row) * bytes_of(problem.settings.precision);
+          },
           piece_bytes),
-      face_exchange_(problem.partition(), [&](Index row) { return face_states_of(row).size() * Index{sizeof(double)}; }) {}
+      face_exchange_(problem.partition(),
+                     [&](Index row) { return face_states_of(row).size() * Index{sizeof(double)}; }) {}
 
 void Engine::advance_to(Index step, Loads& loads, bool then_survey) {
   while (step_ < step) {
@@ -70,7 +73,8 @@ void Engine::reach(Index depth) {
 RowExchange::Packer Engine::face_packer(std::vector<double>& states, bool packs) const {
   return [this, &states, packs](std::span<const Index> rows, std::byte* bytes) {
     for (const Index row : rows) {
-      const auto own = std::as_writable_bytes(std::span(states).subspan(face_states_of(row).begin, face_states_of(row).size()));
+      const auto own =
+          std::as_writable_bytes(std::span(states).subspan(face_states_of(row).begin, face_states_of(row).size()));
       packs ? std::copy(own.begin(), own.end(), bytes) : std::copy_n(bytes, own.size(), own.data());
       bytes += own.size();
     }
@@ -80,7 +84,8 @@ RowExchange::Packer Engine::face_packer(std::vector<double>& states, bool packs)
 void Engine::fetch_halo() {
   std::vector<double> states = face_starts_.empty() ? std::vector<double>() : read_face_states();
   face_exchange_.run(face_packer(states, true), face_packer(states, false));
-  population_exchange_.run(std::bind_front(&Engine::read_populations, this), std::bind_front(&Engine::write_populations, this));
+  population_exchange_.run(std::bind_front(&Engine::read_populations, this),
+                           std::bind_front(&Engine::write_populations, this));
   write_face_states(states);
   sound_depth_ = problem_.partition().halo();
 }
@@ -106,7 +111,8 @@ void Engine::restore(const CheckpointReader& reader, Index step) {
 }
 
 RowRecords Engine::face_records() const {
-  return {"fluid.faces", hdf5::Type::float64, problem_.partition(), [this](Index row) { return face_states_of(row).size(); }};
+  return {"fluid.faces", hdf5::Type::float64, problem_.partition(),
+          [this](Index row) { return face_states_of(row).size(); }};
 }
 
 }  // namespace meanfree::fluid

@@ -53,8 +53,8 @@ class Engine {
  protected:
   Engine(const Problem& problem, Index piece_bytes);
 
-  /// Takes the steps after `step()`, and adds the own cells' loads to the entries for them. Rows deeper in the halo than
-  /// `sound_depth`, less 1 for each step, need not be advanced.
+  /// Takes the steps after `step()`, and adds the own cells' loads to the entries for them. Rows deeper in the halo
+  /// than `sound_depth`, less 1 for each step, need not be advanced.
   using OwnLoads = std::map<Index, std::vector<LoadSum>>;
   virtual void advance(Range steps, Index sound_depth, OwnLoads& loads, bool then_survey) = 0;
 
@@ -62,8 +62,8 @@ class Engine {
   virtual SurveySum own_survey() = 0;
   virtual std::uint64_t own_hash() = 0;
 
-  /// What the last collision left in the fluid cells of some rows, whatever the step's parity: for each stretch of fluid
-  /// and each velocity, the stretch's values as they are stored.
+  /// What the last collision left in the fluid cells of some rows, whatever the step's parity: for each stretch of
+  /// fluid and each velocity, the stretch's values as they are stored.
   virtual void read_populations(std::span<const Index> rows, std::byte* to) = 0;
   virtual void write_populations(std::span<const Index> rows, const std::byte* from) = 0;
 
@@ -72,7 +72,8 @@ class Engine {
   virtual std::vector<double> read_face_states() = 0;
   virtual void write_face_states(std::span<const double> states) = 0;
 
-  /// What the outlets share. Before it saves, an engine hands all gains to the balance. It restores after the balance has.
+  /// What the outlets share. Before it saves, an engine hands all gains to the balance. It restores after the balance
+  /// has.
   virtual void save_controls(CheckpointWriter& writer) = 0;
   virtual void restore_controls(const CheckpointReader& reader) = 0;
 
@@ -81,7 +82,9 @@ class Engine {
 
  private:
   std::vector<Load> total(std::vector<LoadSum> own) const;
-  Range face_states_of(Index row) const { return face_starts_.empty() ? Range{} : Range{face_starts_[row], face_starts_[row + 1]}; }
+  Range face_states_of(Index row) const {
+    return face_starts_.empty() ? Range{} : Range{face_starts_[row], face_starts_[row + 1]};
+  }
   RowExchange::Packer face_packer(std::vector<double>& states, bool packs) const;
   RowRecords face_records() const;
   void fetch_halo();

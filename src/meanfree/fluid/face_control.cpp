@@ -8,12 +8,15 @@ namespace meanfree::fluid {
 
 template <class Real>
 FaceControl<Real>::FaceControl(const Problem& problem)
-    : links_(problem.faces), ranks_(problem.ranks()), is_shared_(links_.outlets.size() > 1 && problem.settings.count(FaceKind::inlet) > 0) {
+    : links_(problem.faces),
+      ranks_(problem.ranks()),
+      is_shared_(links_.outlets.size() > 1 && problem.settings.count(FaceKind::inlet) > 0) {
   Index own_pushes = 0;
   for (const FaceFormula& formula : links_.push_formulas) own_pushes += std::ranges::count(formula.is_own, 1);
   push_scale_ = fixed_point_scale(static_cast<double>(ranks_.sum(own_pushes)));
   // A population meets the face half-way through a step.
-  for (const FaceFormula& formula : links_.push_formulas) pushes_.emplace_back(formula, problem.model.clock, 0.5, push_scale_);
+  for (const FaceFormula& formula : links_.push_formulas)
+    pushes_.emplace_back(formula, problem.model.clock, 0.5, push_scale_);
 
   const Grid& grid = problem.map.grid();
   const bool may_supply = problem.model.forecast.is_pressure_driven || links_.outlets.size() == 1;
@@ -52,7 +55,8 @@ void FaceControl<Real>::prepare(Range steps) {
   }
   ranks_.sum_each(inflows);
   for (Index n = 0; n < steps.size(); ++n) {
-    commanded_[n] = static_cast<Real>(static_cast<double>(static_cast<Index>(inflows[n])) / push_scale_ / outlet_cells_);
+    commanded_[n] =
+        static_cast<Real>(static_cast<double>(static_cast<Index>(inflows[n])) / push_scale_ / outlet_cells_);
   }
 }
 
@@ -69,7 +73,8 @@ void FaceControl<Real>::average_outflow(Index step, std::span<const Real> cell_m
   ranks_.sum_each(sums);
   double outflow = 0;
   for (std::size_t outlet = 0; outlet < rules_.size(); ++outlet) {
-    rules_[outlet].face_mean = static_cast<Real>(sums[outlet].value() / static_cast<double>(links_.outlets[outlet].total_cells));
+    rules_[outlet].face_mean =
+        static_cast<Real>(sums[outlet].value() / static_cast<double>(links_.outlets[outlet].total_cells));
     outflow += sums[outlet].value() / outlet_cells_;
   }
   if (is_shared_) return;
@@ -89,7 +94,8 @@ void FaceControl<Real>::restore(const CheckpointReader& reader) {
   const std::vector<double> means = reader.get<double>("fluid.outlets", 2 + std::ssize(rules_));
   joint_mean_ = means[0];
   joint_wave_ = static_cast<Real>(means[1]);
-  for (std::size_t outlet = 0; outlet < rules_.size(); ++outlet) rules_[outlet].face_mean = static_cast<Real>(means[2 + outlet]);
+  for (std::size_t outlet = 0; outlet < rules_.size(); ++outlet)
+    rules_[outlet].face_mean = static_cast<Real>(means[2 + outlet]);
 }
 
 template class FaceControl<float>;

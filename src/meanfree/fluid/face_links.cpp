@@ -98,8 +98,7 @@ struct Finder {
         const int sideways = velocity_along(link_offset(q) - outward);
         Landing source = streaming.land(cell, sideways);
         if (source.face >= 0 || find_wall(map, streaming, cell, sideways)) source = {cell, sideways};
-        links.push_back(
-            {run, x, q, velocity_along(-(link_offset(source.q) + outward)), numbers[place(source.cell)]});
+        links.push_back({run, x, q, velocity_along(-(link_offset(source.q) + outward)), numbers[place(source.cell)]});
       }
     });
     const Index total = map.partition().ranks().sum<Index>(std::ranges::count(excess.is_own, 1));
@@ -140,7 +139,8 @@ void FaceLinks::for_each_state(Range runs, const std::function<void(const Push&)
   std::vector<Push> crossing;
   std::vector<Index> numbers;
   for (Index run = runs.begin; run < runs.end; ++run) {
-    std::ranges::copy_if(pushes[run], std::back_inserter(crossing), [&](const Push& push) { return push_formulas[push.formula].crosses_face; });
+    std::ranges::copy_if(pushes[run], std::back_inserter(crossing),
+                         [&](const Push& push) { return push_formulas[push.formula].crosses_face; });
     for (const OutletCell& cell : outlet_cells[run]) numbers.push_back(cell.number);
   }
   std::ranges::sort(crossing, {}, [](const Push& push) { return std::pair(push.formula, push.first); });

@@ -9,8 +9,8 @@ FaceValues<Real>::FaceValues(const FaceFormula& formula, const Clock& clock, dou
     : constant_(formula.constant),
       clock_(clock),
       delay_(delay),
- sum_scale_(sum_scale),
- is_own_(formula.is_own),
+      sum_scale_(sum_scale),
+      is_own_(formula.is_own),
       count_(std::ssize(formula.points)),
       varies_(formula.varies()) {
   for (const auto& [term, factor] : formula.terms) {

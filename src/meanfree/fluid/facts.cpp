@@ -59,13 +59,19 @@ std::string describe_range(double least, double most) {
 void describe_plan(const Problem& problem, const Plan& plan, std::vector<Fact>& facts) {
   const int ranks = problem.partition().decomposition().ranks();
   const Index halo = problem.partition().halo();
-  facts.push_back({"ranks", fmt::format("{}, with {} fluid cells each", ranks, describe_range(plan.fewest_cells, plan.most_cells))});
-  facts.push_back({"memory per rank", fmt::format("up to {}; {} in all", format_bytes(plan.most_bytes), format_bytes(plan.all_bytes))});
-  facts.push_back({"halo per rank", halo == 0 ? "0 bytes"
-                                              : fmt::format("up to {} once in {} steps, which is {} for each", format_bytes(plan.most_halo_bytes),
-                                                            halo, format_bytes(plan.most_halo_bytes / static_cast<double>(halo)))});
+  facts.push_back({"ranks", fmt::format("{}, with {} fluid cells each", ranks,
+                                        describe_range(plan.fewest_cells, plan.most_cells))});
+  facts.push_back({"memory per rank",
+                   fmt::format("up to {}; {} in all", format_bytes(plan.most_bytes), format_bytes(plan.all_bytes))});
+  facts.push_back({"halo per rank", halo == 0
+                                        ? "0 bytes"
+                                        : fmt::format("up to {} once in {} steps, which is {} for each",
+                                                      format_bytes(plan.most_halo_bytes), halo,
+                                                      format_bytes(plan.most_halo_bytes / static_cast<double>(halo)))});
   if (const double ratio = plan.map.grid().spacing / problem.settings.grid.spacing; ratio > 1) {
-    facts.push_back({"estimated", fmt::format("on cells {:.3g} times as large; the run checks bodies and formulas on its own", ratio)});
+    facts.push_back(
+        {"estimated",
+         fmt::format("on cells {:.3g} times as large; the run checks bodies and formulas on its own", ratio)});
   }
 }
 
@@ -83,7 +89,8 @@ std::vector<Fact> describe(const Problem& problem) {
   std::vector<Fact> facts = {
       {"grid", fmt::format("{} cells of {:.4g} m, {} of them fluid",
                            fmt::join(grid.cells.begin(), grid.cells.begin() + grid.dimensions, " x "), grid.spacing,
- is_exact ? std::to_string(map.fluid_cells()) : fmt::format("about {:.3g}", fluid_share * static_cast<double>(grid.count())))},
+                           is_exact ? std::to_string(map.fluid_cells())
+                                    : fmt::format("about {:.3g}", fluid_share * static_cast<double>(grid.count())))},
       {"method",
        fmt::format("{}, {}, {}, {}", lattice_name(problem), collision_names[static_cast<int>(model.collision)],
                    model.terms.eddies ? "smagorinsky" : "no turbulence model",
@@ -122,8 +129,9 @@ std::vector<Fact> describe(const Problem& problem) {
     facts.push_back({"ranks", fmt::format("{}, with {} fluid cells each, and messages once in {} steps", ranks.count(),
                                           describe_range(fewest, ranks.max(cells)), problem.partition().halo())});
   }
-  facts.push_back({ranks.count() > 1 ? "memory per rank" : "memory",
-                   fmt::format("{} of {}", format_bytes(ranks.max(problem.memory_bytes(device))), format_bytes(device.memory))});
+  facts.push_back(
+      {ranks.count() > 1 ? "memory per rank" : "memory",
+       fmt::format("{} of {}", format_bytes(ranks.max(problem.memory_bytes(device))), format_bytes(device.memory))});
   return facts;
 }
 
@@ -134,7 +142,8 @@ double estimate_step_seconds(const Problem& problem, Device& device) {
   const Index enough = device.info().has_own_memory                ? 8'000'000
                        : device.info().kind == DeviceKind::checked ? 4'000
                                                                    : Index{200'000} * cpu::threads();
-  const Index rows = divide_up(std::min(divide_up(problem.map.fluid_cells(), problem.partition().decomposition().ranks()), enough), length);
+  const Index rows = divide_up(
+      std::min(divide_up(problem.map.fluid_cells(), problem.partition().decomposition().ranks()), enough), length);
   const Index side = std::llround(std::sqrt(rows));
   const std::string size = settings.grid.dimensions == 2 ? fmt::format("[{}, {}]", length, rows)
                                                          : fmt::format("[{0}, {1}, {1}]", length, side);

@@ -126,8 +126,8 @@ GridFields grid_fields(const FluidSolver& solver) {
            make_field(solver, "pressure", "Pa", {}, 0, pressure),
            make_field(solver, "vorticity", "1/s", {dimensions == 2 ? 2 : 0, 3}, 2, vorticity)},
           {},
- solver.problem().settings.precision == Precision::float64,
- [&solver](Index depth) { solver.engine().reach(depth); }};
+          solver.problem().settings.precision == Precision::float64,
+          [&solver](Index depth) { solver.engine().reach(depth); }};
 }
 
 }  // namespace meanfree::fluid

@@ -37,7 +37,8 @@ FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map, con
     for_each_cell(clipped(grid.layer_at(face), map.partition().own_cells()), [&](const Cell& cell) {
       if (map.material(cell) == 0 && drainage.is_driven_by(given, cell)) cells.push_back(cell);
     });
-    if (given.kind == FaceKind::wall || given.kind == FaceKind::moving_wall) wall_area += ranks().sum(std::ssize(cells));
+    if (given.kind == FaceKind::wall || given.kind == FaceKind::moving_wall)
+      wall_area += ranks().sum(std::ssize(cells));
     if (given.kind == FaceKind::wall) continue;
     face_points_[face] = FacePoints(map, face, cells);
     if (given.kind == FaceKind::inlet && face_points_[face].count == 0) {
@@ -125,8 +126,9 @@ Extremes FlowEstimate::outlet_pressures(double end) const {
   for (std::size_t face = 0; face < settings_.faces.size(); ++face) {
     if (settings_.faces[face].kind != FaceKind::outlet) continue;
     const Given<VectorFormula> pressure = as_vector(settings_.faces[face].pressure);
-    over_points(pressure, face_points_[face].own, telling_times(pressure.formula, face_points_[face].few, end, times_sampled),
-                map_.grid().dimensions, [&](std::size_t, const Point& value) { all.include(value[0]); });
+    over_points(pressure, face_points_[face].own,
+                telling_times(pressure.formula, face_points_[face].few, end, times_sampled), map_.grid().dimensions,
+                [&](std::size_t, const Point& value) { all.include(value[0]); });
   }
   return ranks().sum(all);
 }

@@ -35,7 +35,8 @@ struct Pattern {
   friend auto operator<=>(const Pattern&, const Pattern&) = default;
 };
 
-/// Where the populations of the live rows are stored: one array for each velocity, with each row cut to the part that is used.
+/// Where the populations of the live rows are stored: one array for each velocity, with each row cut to the part that
+/// is used.
 ///
 /// There is one copy, streamed in place (Bailey et al. 2009). In even steps a cell's ports are its own places. In
 /// odd steps they are the places where its populations land. In either, each place belongs to one cell.

@@ -3,9 +3,13 @@
 namespace meanfree::fluid {
 
 MassBalance::MassBalance(const Problem& problem)
-    : ranks_(problem.ranks()), links_(problem.drainage.compartments().count()), settled_(links_.size()), own_(links_.size()) {
+    : ranks_(problem.ranks()),
+      links_(problem.drainage.compartments().count()),
+      settled_(links_.size()),
+      own_(links_.size()) {
   for (const WallLinks::Patch& patch : problem.walls.patches.all()) {
-    const bool counts = !problem.drainage.drains(patch.compartment) && problem.partition().owns(problem.layout.run(patch.run).row);
+    const bool counts =
+        !problem.drainage.drains(patch.compartment) && problem.partition().owns(problem.layout.run(patch.run).row);
     links_[patch.compartment] += counts ? patch.links.size() : 0;
   }
   ranks_.sum_each(links_);

@@ -28,7 +28,8 @@ class MassBalance {
     std::vector<Real> refills(links_.size());
     for (std::size_t i = 0; i < links_.size(); ++i) {
       const auto gain = static_cast<double>(static_cast<Index>(settled_[i]));
-      if (links_[i] > 0) refills[i] = static_cast<Real>(-gain / scale_ / static_cast<double>(2 * round_steps * links_[i]));
+      if (links_[i] > 0)
+        refills[i] = static_cast<Real>(-gain / scale_ / static_cast<double>(2 * round_steps * links_[i]));
     }
     return refills;
   }

@@ -91,10 +91,13 @@ void for_each_choice(AnyModel& model, const Visit& visit) {
 
 void save_choices(const Model& model, CheckpointWriter& writer) {
   writer.put("time_step", std::array{model.clock.step});
-  for_each_choice(model, [&](const std::string& name, auto value) { writer.put("fluid." + name, std::array{static_cast<double>(value)}); });
+  for_each_choice(model, [&](const std::string& name, auto value) {
+    writer.put("fluid." + name, std::array{static_cast<double>(value)});
+  });
 }
 
-Model choose_model(const Settings& settings, const MaterialMap& map, const Drainage& drainage, const CheckpointReader* checkpoint) {
+Model choose_model(const Settings& settings, const MaterialMap& map, const Drainage& drainage,
+                   const CheckpointReader* checkpoint) {
   const FlowEstimate estimate(settings, map, drainage);
   Settings timed = settings;
   if (checkpoint != nullptr) timed.time.step = checkpoint->one<double>("time_step");
@@ -118,7 +121,9 @@ Model choose_model(const Settings& settings, const MaterialMap& map, const Drain
   }
   if (checkpoint != nullptr) {
     model.step_reason = "as in the checkpoint";
-    for_each_choice(model, [&]<class T>(const std::string& name, T& value) { value = static_cast<T>(checkpoint->one<double>("fluid." + name)); });
+    for_each_choice(model, [&]<class T>(const std::string& name, T& value) {
+      value = static_cast<T>(checkpoint->one<double>("fluid." + name));
+    });
   }
   return model;
 }

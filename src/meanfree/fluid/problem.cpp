@@ -15,7 +15,8 @@ namespace {
 std::string memory_refusal(const Settings& settings, double bytes, const DeviceInfo& device, const Ranks& ranks) {
   if (bytes <= device.memory) return {};
   return fmt::format("{}: {} needs at least {} of memory, and there are {}{}; use fewer cells{}, or more machines",
- settings.domain_place, ranks.count() == 1 ? "the run" : fmt::format("rank {}", ranks.rank()), format_bytes(bytes), format_bytes(device.memory),
+                     settings.domain_place, ranks.count() == 1 ? "the run" : fmt::format("rank {}", ranks.rank()),
+                     format_bytes(bytes), format_bytes(device.memory),
                      device.kind == DeviceKind::cpu ? "" : " on " + device.name(),
                      settings.precision == Precision::float16 ? "" : ", or a lower fluid.precision");
 }
@@ -33,7 +34,8 @@ Problem::Problem(const Value& root, const Circumstances& circumstances)
   choose_device(circumstances.device);
 }
 
-/// Narrows the settings' grid to this rank's rows. A case that is far too large is refused before any time goes into it.
+/// Narrows the settings' grid to this rank's rows. A case that is far too large is refused before any time goes into
+/// it.
 MaterialMap Problem::hold_share(const Value& root, const Circumstances& circumstances) {
   std::vector<Body> bodies = read_bodies(root, settings.grid.dimensions);
   const Ranks& ranks = circumstances.ranks;
@@ -44,11 +46,13 @@ MaterialMap Problem::hold_share(const Value& root, const Circumstances& circumst
   settings.grid = partition.grid();
 
   const Grid& grid = settings.grid;
-  const double cell_bytes = settings.velocities.value_or(grid.dimensions == 2 ? D2Q9::size : D3Q19::size) * bytes_of(settings.precision);
+  const double cell_bytes =
+      settings.velocities.value_or(grid.dimensions == 2 ? D2Q9::size : D3Q19::size) * bytes_of(settings.precision);
   const double row_tables = 64 * static_cast<double>(grid.rows());
   const double all_fluid = static_cast<double>(grid.rows() * grid.cells[0]) * cell_bytes + row_tables;
   if (const DeviceInfo device = roomiest_device(circumstances.device, all_fluid); all_fluid > device.memory) {
-    const std::string refusal = memory_refusal(settings, shares.live_cells(ranks.rank()) * cell_bytes + row_tables, device, ranks);
+    const std::string refusal =
+        memory_refusal(settings, shares.live_cells(ranks.rank()) * cell_bytes + row_tables, device, ranks);
     if (!refusal.empty()) throw InputError(refusal);
   }
   return {std::move(partition), std::move(bodies), !is_planned};
@@ -57,12 +61,14 @@ MaterialMap Problem::hold_share(const Value& root, const Circumstances& circumst
 void Problem::choose_device(const WantedDevice& wanted) {
   // A core moves some 6 billion populations in a second, and past 8 cores memory holds them back.
   const double rate = 6e9 * ranks().count() * ranks().min(std::min(cpu::threads(), 8));
-  const Demand demand{static_cast<double>(map.fluid_cells()) * model.velocities / rate, static_cast<double>(model.clock.steps),
+  const Demand demand{static_cast<double>(map.fluid_cells()) * model.velocities / rate,
+                      static_cast<double>(model.clock.steps),
                       [&](const DeviceInfo& device) { return objection_to(device); }};
   choice = meanfree::choose_device(wanted, demand);
   const int kind = static_cast<int>(choice.device.kind);
   if (ranks().min(kind) == ranks().max(kind)) return;
-  choice = {meanfree::choose_device(find_device("cpu"), demand).device, "not every rank has a GPU that can take its share"};
+  choice = {meanfree::choose_device(find_device("cpu"), demand).device,
+            "not every rank has a GPU that can take its share"};
 }
 
 std::string Problem::objection_to(const DeviceInfo& device) {

@@ -7,10 +7,11 @@
 
 namespace meanfree::fluid {
 
-/// All that is known of a fluid case before it has a state. Only the layout's addresses depend on the device. Its tables
-/// are of the rows that this rank holds.
+/// All that is known of a fluid case before it has a state. Only the layout's addresses depend on the device. Its
+/// tables are of the rows that this rank holds.
 struct Problem {
-  /// Collective. Throws an InputError for whatever is wrong with the case, or if no device that may be chosen can run it.
+  /// Collective. Throws an InputError for whatever is wrong with the case, or if no device that may be chosen can run
+  /// it.
   explicit Problem(const Value& root, const Circumstances& circumstances = {});
 
   const Partition& partition() const { return map.partition(); }

@@ -40,7 +40,8 @@ class LoadSum {
   }
 
   Load value() const {
-    return {Point::from([&](int a) { return sums_[a].value(); }), Point::from([&](int a) { return sums_[3 + a].value(); })};
+    return {Point::from([&](int a) { return sums_[a].value(); }),
+            Point::from([&](int a) { return sums_[3 + a].value(); })};
   }
 
   friend LoadSum operator+(LoadSum a, const LoadSum& b) {

@@ -35,7 +35,8 @@ const FluidCensus& Shares::census() const {
 
 double Shares::cells_within(int rank, Index depth, double FluidCensus::Count::* which) const {
   double cells = 0;
-  for_each_near(grid_, grid_.all(), decomposition_.box(rank), depth, [&](const CellBox& part) { cells += census().cells_in(part).*which; });
+  for_each_near(grid_, grid_.all(), decomposition_.box(rank), depth,
+                [&](const CellBox& part) { cells += census().cells_in(part).*which; });
   return cells;
 }
 

@@ -27,8 +27,13 @@ FluidSolver::FluidSolver(const Value& root, const Circumstances& circumstances)
 double FluidSolver::seconds_per_step(Device& device) const { return estimate_step_seconds(problem_, device); }
 
 std::vector<OutputKind> FluidSolver::output_kinds() {
-  return {totals_output(*this), points_output(fields_), line_output(fields_), force_output(*this), image_output(fields_),
-          snapshot_output(fields_), track_output(fields_.species, problem_.settings.grid.dimensions)};
+  return {totals_output(*this),
+          points_output(fields_),
+          line_output(fields_),
+          force_output(*this),
+          image_output(fields_),
+          snapshot_output(fields_),
+          track_output(fields_.species, problem_.settings.grid.dimensions)};
 }
 
 void FluidSolver::start(Device& device) {
@@ -66,7 +71,9 @@ void FluidSolver::restore(const CheckpointReader& reader, Index step) {
 
 Index FluidSolver::batch_steps() const {
   const Index updates_at_once = device().device.kind == DeviceKind::checked ? 1'000'000 : 100'000'000;
-  return round_steps * std::clamp<Index>(updates_at_once * problem_.ranks().count() / (round_steps * problem_.map.fluid_cells()), 1, 500);
+  return round_steps *
+         std::clamp<Index>(updates_at_once * problem_.ranks().count() / (round_steps * problem_.map.fluid_cells()), 1,
+                           500);
 }
 
 void FluidSolver::advance_to(Index step) {
@@ -85,7 +92,9 @@ void FluidSolver::verify() {
 }
 
 SolverKind solver_kind() {
-  return {"fluid", {"fluid", "initial", "tracer"}, [](const Value& root, const Circumstances& circumstances) -> std::unique_ptr<Solver> {
+  return {"fluid",
+          {"fluid", "initial", "tracer"},
+          [](const Value& root, const Circumstances& circumstances) -> std::unique_ptr<Solver> {
             return std::make_unique<FluidSolver>(root, circumstances);
           }};
 }

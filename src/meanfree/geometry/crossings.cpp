@@ -100,7 +100,8 @@ std::vector<Crossing> find_crossings(std::span<const Triangle> triangles, const 
   });
   if (grid.rows() == 0) return {};
   const auto passing_grid = [&](int axis) {
-    const auto [least, most] = std::minmax({-offset[axis] * Cell(held.lower)[along], -offset[axis] * Cell(held.upper)[along]});
+    const auto [least, most] =
+        std::minmax({-offset[axis] * Cell(held.lower)[along], -offset[axis] * Cell(held.upper)[along]});
     return Range{Cell(held.lower)[axis] + least, Cell(held.upper)[axis] + most + 1};
   };
   const auto trace = [&](const Triangle& triangle, std::vector<Crossing>& found) {

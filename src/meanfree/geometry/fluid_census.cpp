@@ -55,7 +55,7 @@ Vec<double, 2> FluidCensus::below(Index y, Index z) const {
 FluidCensus::Count FluidCensus::cells_in(const CellBox& box) const {
   if (is_empty(box)) return {};
   const Vec<double, 2> share = below(box[1].end, box[2].end) - below(box[1].begin, box[2].end) -
-                       below(box[1].end, box[2].begin) + below(box[1].begin, box[2].begin);
+                               below(box[1].end, box[2].begin) + below(box[1].begin, box[2].begin);
   const auto all = static_cast<double>(volume(box_up_to(cells_)));
   return {std::max(share[0], 0.0) * all, std::max(share[1], 0.0) * all};
 }

@@ -26,7 +26,8 @@ class FluidCensus {
 
   Cell cells_;
   Cell coarse_;
-  std::vector<Vec<double, 2>> below_;  ///< Each corner of the coarse rows has the count below it, as shares of all cells.
+  std::vector<Vec<double, 2>>
+      below_;  ///< Each corner of the coarse rows has the count below it, as shares of all cells.
 };
 
 }  // namespace meanfree

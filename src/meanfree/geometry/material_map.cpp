@@ -26,7 +26,10 @@ namespace {
 }  // namespace
 
 MaterialMap::MaterialMap(Partition partition, std::vector<Body> bodies, bool refuses)
-    : partition_(std::move(partition)), bodies_(std::move(bodies)), cells_of_(bodies_.size()), surfaces_(bodies_.size()) {
+    : partition_(std::move(partition)),
+      bodies_(std::move(bodies)),
+      cells_of_(bodies_.size()),
+      surfaces_(bodies_.size()) {
   const Grid& grid = partition_.grid();
   std::vector<Span> spans;
   std::vector<Cut> cuts;
@@ -62,7 +65,8 @@ MaterialMap::MaterialMap(Partition partition, std::vector<Body> bodies, bool ref
   overlay(std::move(spans));
   keep_nearest(std::move(cuts));
   take_stock();
-  if (refuses && fluid_cells_ == 0) refuse(bodies_.back(), grid, "and the other bodies leave no fluid", "Move or shrink them.");
+  if (refuses && fluid_cells_ == 0)
+    refuse(bodies_.back(), grid, "and the other bodies leave no fluid", "Move or shrink them.");
 }
 
 void MaterialMap::overlay(std::vector<Span> spans) {

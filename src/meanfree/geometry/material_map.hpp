@@ -23,7 +23,8 @@ struct Body {
 /// the rows that it holds, and the counts are of the whole grid.
 class MaterialMap {
  public:
-  /// Collective. If it `refuses`, it throws an InputError for a body that the grid does not see, or that leaves no fluid.
+  /// Collective. If it `refuses`, it throws an InputError for a body that the grid does not see, or that leaves no
+  /// fluid.
   MaterialMap(Partition partition, std::vector<Body> bodies, bool refuses = true);
 
   const Partition& partition() const { return partition_; }

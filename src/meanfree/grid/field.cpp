@@ -70,7 +70,8 @@ void FieldBase::read(const CellBox& box, void* to) const {
   if (is_empty(box)) return;
   if (clipped(box, held_) != box) throw KernelError(fmt::format("field '{}' is asked for cells that it lacks", name_));
   const Index item_bytes = column_.item_bytes();
-  const Range items{place_in(held_, corner_of(box)), place_in(held_, corner_of(box) + sizes_of(box) - Cell::all(1)) + 1};
+  const Range items{place_in(held_, corner_of(box)),
+                    place_in(held_, corner_of(box) + sizes_of(box) - Cell::all(1)) + 1};
   std::vector<std::byte> all(items.size() * item_bytes);
   column_.read(items, all.data());
   for_each_row(box, [&](const Cell& first) {
@@ -81,7 +82,8 @@ void FieldBase::read(const CellBox& box, void* to) const {
 
 void FieldBase::swap(FieldBase& other) {
   if (&domain() != &other.domain() || halo_ != other.halo_) {
-    throw KernelError(fmt::format("fields '{}' and '{}' cannot be swapped; give them one domain and halo", name_, other.name_));
+    throw KernelError(
+        fmt::format("fields '{}' and '{}' cannot be swapped; give them one domain and halo", name_, other.name_));
   }
   std::swap(column_, other.column_);
 }

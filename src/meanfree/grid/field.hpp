@@ -95,7 +95,9 @@ class Field final : public FieldBase {
     return values;
   }
 
-  friend void swap(Field& a, Field& b) { a.FieldBase::swap(b); }  // NOLINT(performance-noexcept-swap,bugprone-exception-escape)
+  friend void swap(Field& a, Field& b) {
+    a.FieldBase::swap(b);
+  }  // NOLINT(performance-noexcept-swap,bugprone-exception-escape)
 };
 
 template <class Kernel>

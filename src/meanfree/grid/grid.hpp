@@ -57,7 +57,9 @@ struct Grid {
   }
 
   /// These four are of the whole grid.
-  Cell cell_at(Index number) const { return {number % cells[0], number / cells[0] % cells[1], number / cells[0] / cells[1]}; }
+  Cell cell_at(Index number) const {
+    return {number % cells[0], number / cells[0] % cells[1], number / cells[0] / cells[1]};
+  }
   Index count() const { return volume(all()); }
   Index number_of(const Cell& cell) const { return place_in(all(), cell); }
   CellBox all() const { return box_up_to(cells); }

@@ -50,7 +50,8 @@ CellBox rows_near(const Grid& grid, const CellBox& rows, Index depth) {
   return found;
 }
 
-void for_each_near(const Grid& grid, const CellBox& box, const CellBox& rows, Index depth, const std::function<void(const CellBox&)>& visit) {
+void for_each_near(const Grid& grid, const CellBox& box, const CellBox& rows, Index depth,
+                   const std::function<void(const CellBox&)>& visit) {
   for_each_image(box, rows_near(grid, rows, depth), grid.cells, grid.periodic,
                  [&](const CellBox& part, const Cell& /*periods*/) { visit(part); });
 }

@@ -6,8 +6,8 @@
 
 namespace meanfree {
 
-/// How the rows of a grid are shared out. A rank *owns* a box of whole rows. Its *live* rows are those and a halo around
-/// them, and its grid holds one more layer, so that a live cell can look at all its neighbours.
+/// How the rows of a grid are shared out. A rank *owns* a box of whole rows. Its *live* rows are those and a halo
+/// around them, and its grid holds one more layer, so that a live cell can look at all its neighbours.
 ///
 /// Cells keep their numbers in the whole grid, and a rank holds no row twice, however short a periodic axis is.
 class Partition {
@@ -48,6 +48,7 @@ class Partition {
 CellBox rows_near(const Grid& grid, const CellBox& rows, Index depth);
 
 /// Calls `visit(part)` for the parts of `box` among those.
-void for_each_near(const Grid& grid, const CellBox& box, const CellBox& rows, Index depth, const std::function<void(const CellBox&)>& visit);
+void for_each_near(const Grid& grid, const CellBox& box, const CellBox& rows, Index depth,
+                   const std::function<void(const CellBox&)>& visit);
 
 }  // namespace meanfree

@@ -11,7 +11,8 @@ class RowExchange {
   using Packer = std::function<void(std::span<const Index> rows, std::byte* records)>;
 
   /// It passes about `piece_bytes` at a time.
-  RowExchange(const Partition& partition, const std::function<Index(Index row)>& bytes_of, Index piece_bytes = 16 << 20);
+  RowExchange(const Partition& partition, const std::function<Index(Index row)>& bytes_of,
+              Index piece_bytes = 16 << 20);
 
   /// Collective.
   void run(const Packer& pack, const Packer& unpack) const;

@@ -46,7 +46,8 @@ void CheckpointWriter::Array::write(Range range, const void* values) const {
   array_.write(range, values);
 }
 
-CheckpointWriter::CheckpointWriter(const Ranks& ranks, Path draft) : draft_(std::move(draft)), file_(ranks, draft_, true) {}
+CheckpointWriter::CheckpointWriter(const Ranks& ranks, Path draft)
+    : draft_(std::move(draft)), file_(ranks, draft_, true) {}
 
 CheckpointWriter::~CheckpointWriter() {
   std::error_code ignored;
@@ -67,8 +68,9 @@ void CheckpointWriter::finish(const Path& path) {
 CheckpointReader::CheckpointReader(const Ranks& ranks, const Path& path)
     : path_(path), file_(hdf5::Object::open_file(path, if_damaged)) {
   if (const Index format = file_.integer_attribute("format_version"); format != checkpoint_format) {
-    throw InputError(fmt::format("{}: has format {}, and this version reads format {}; resume with the version that wrote it",
-                                 path.string(), format, checkpoint_format));
+    throw InputError(
+        fmt::format("{}: has format {}, and this version reads format {}; resume with the version that wrote it",
+                    path.string(), format, checkpoint_format));
   }
   std::uint64_t checksum = 0;
   std::vector<std::byte> values(1 << 20);
@@ -90,7 +92,8 @@ CheckpointReader::CheckpointReader(const Ranks& ranks, const Path& path)
 
 void CheckpointReader::require(bool fits, const std::string& name) const {
   if (fits) return;
-  throw InputError(fmt::format("{}: its '{}' does not fit this case; start again with --overwrite", path_.string(), name));
+  throw InputError(
+      fmt::format("{}: its '{}' does not fit this case; start again with --overwrite", path_.string(), name));
 }
 
 const hdf5::Object& CheckpointReader::array(const std::string& name) const {

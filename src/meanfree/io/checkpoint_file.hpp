@@ -1,4 +1,5 @@
-// A checkpoint's container: named arrays in an HDF5 file, with a format version and a checksum. See docs/checkpoints.md.
+// A checkpoint's container: named arrays in an HDF5 file, with a format version and a checksum. See
+// docs/checkpoints.md.
 #pragma once
 
 #include <map>

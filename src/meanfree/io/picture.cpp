@@ -176,11 +176,13 @@ void write_png(const FieldPicture& picture, const Path& path) {
 
   canvas.text(picture.title, plot.left, 22, 0);
   canvas.paint(plot, [&](double x, double y) {
-    const double value = picture.values[static_cast<Index>(x * columns) + std::ssize(shown[0]) * static_cast<Index>(y * rows)];
+    const double value =
+        picture.values[static_cast<Index>(x * columns) + std::ssize(shown[0]) * static_cast<Index>(y * rows)];
     return colour((value - picture.lowest) / (picture.highest - picture.lowest), picture.diverging);
   });
   // Together, the dots cover a small part of the field.
-  const double radius = std::clamp(std::sqrt(0.02 * plot.width * plot.height / static_cast<double>(picture.dots.size() + 1)), 0.6, 2.0);
+  const double radius =
+      std::clamp(std::sqrt(0.02 * plot.width * plot.height / static_cast<double>(picture.dots.size() + 1)), 0.6, 2.0);
   for (const auto [kind, x, y] : picture.dots) canvas.dot(plot.left + x + 0.5, plot.bottom() - y - 0.5, radius, kind);
   canvas.paint(bar, [&](double /*x*/, double y) { return colour(y, picture.diverging); });
 

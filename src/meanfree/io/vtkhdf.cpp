@@ -33,7 +33,8 @@ SharedFile start_file(const Path& path, double time, const Ranks& ranks, const W
   std::set<std::string> taken;
   for (const std::string& name : names) {
     if (taken.insert(name).second && !name.empty() && name != "." && name.find('/') == std::string::npos) continue;
-    throw RunError(fmt::format("{}: '{}' cannot name an array; give each a name of its own, with no '/'", path.string(), name));
+    throw RunError(
+        fmt::format("{}: '{}' cannot name an array; give each a name of its own, with no '/'", path.string(), name));
   }
   SharedFile file(ranks, path);
   file.describe([&](const hdf5::Object& top) {
@@ -65,7 +66,8 @@ void write_cells(const SharedFile::Array& dataset, const Cell& cells, const Cell
 
 void write_column(const SharedFile& file, const std::string& name, const Column& column, Index stored, Range place,
                   Index total) {
-  const SharedFile::Array dataset = file.add(name, type_in(column), stored == 1 ? hdf5::Shape{total} : hdf5::Shape{total, stored});
+  const SharedFile::Array dataset =
+      file.add(name, type_in(column), stored == 1 ? hdf5::Shape{total} : hdf5::Shape{total, stored});
   const Index n = column.components;
   for (Index first = 0; first < place.size(); first += items_at_once) {
     const Index end = std::min(first + items_at_once, place.size());
@@ -119,7 +121,8 @@ void write_vtk(const Path& path, double time, const Ranks& ranks, const Space& s
     root.set_attribute("Type", "ImageData");
     root.set_attribute("WholeExtent", extent);
     root.set_attribute("Origin", space.center({}));
-    root.set_attribute("Spacing", Point::from([&](int i) { return space.spacing(axes[i] < space.dimensions ? axes[i] : 0); }));
+    root.set_attribute("Spacing",
+                       Point::from([&](int i) { return space.spacing(axes[i] < space.dimensions ? axes[i] : 0); }));
     root.set_attribute("Direction", direction);
   });
 
@@ -156,7 +159,8 @@ void write_vtk(const Path& path, double time, const std::vector<std::reference_w
                         return std::visit(read, column.numbers);
                       }});
   }
-  if (fields.empty() || arrays.size() < fields.size()) throw RunError(path.string() + ": give one or more fields of one domain");
+  if (fields.empty() || arrays.size() < fields.size())
+    throw RunError(path.string() + ": give one or more fields of one domain");
   const Domain& domain = fields[0].get().domain();
   write_vtk(path, time, domain.ranks(), domain.space(), domain.own_cells(), arrays);
 }
@@ -164,7 +168,8 @@ void write_vtk(const Path& path, double time, const std::vector<std::reference_w
 void write_vtk(const Path& path, double time, const ParticleSet& particles, const Properties& properties) {
   std::vector<const Column*> columns = {&particles.columns()[0]};
   for (const AnyProperty& property : properties) {
-    if (const Column* column = &particles.column_of(property); std::ranges::count(columns, column) == 0) columns.push_back(column);
+    if (const Column* column = &particles.column_of(property); std::ranges::count(columns, column) == 0)
+      columns.push_back(column);
   }
   Words names;
   for (const Column* column : columns) names.push_back(column->name());
@@ -178,7 +183,8 @@ void write_vtk(const Path& path, double time, const ParticleSet& particles, cons
   file.add("VTKHDF/NumberOfPoints", std::vector{total});
   write_column(file, "VTKHDF/Points", particles.columns()[1], 3, place, total);
   for (const Column* column : columns) {
-    write_column(file, "VTKHDF/PointData/" + column->name(), *column, stored_components(column->components), place, total);
+    write_column(file, "VTKHDF/PointData/" + column->name(), *column, stored_components(column->components), place,
+                 total);
   }
   write_topology(file, place, total);
   file.close();

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "meanfree/grid/field.hpp"
-#include "meanfree/particles/particle_set.hpp"
 #include "meanfree/io/hdf5.hpp"
+#include "meanfree/particles/particle_set.hpp"
 
 namespace meanfree {
 
@@ -17,7 +17,8 @@ struct ImageArray {
   std::function<std::vector<double>(const CellBox&)> read;
 };
 
-/// An image with a point at each cell's centre. It reads a part of the own cells at a time, and never holds a whole array.
+/// An image with a point at each cell's centre. It reads a part of the own cells at a time, and never holds a whole
+/// array.
 void write_vtk(const Path& path, double time, const Ranks& ranks, const Space& space, const CellBox& own_cells,
                const std::vector<ImageArray>& arrays);
 

@@ -65,7 +65,7 @@ class CellList {
     const View<On, const Index> order(order_);
     const View<On, const std::uint32_t> keys(keys_);
     const View<On, Index> counts(starts_);
-    for_each(on, "fill cells", Range{0, count}, MEANFREE_LAMBDA(Index k) {
+    for_each(on, "fill cells", Range{0, count}, [=] MEANFREE_LAMBDA(Index k) {
       to[k] = from.get(order[k]);
       if (k > 0 && keys[k - 1] == keys[k]) return;
       Index end = k + 1;
@@ -101,7 +101,8 @@ class CellList {
     const CellTable table = table_;
     const auto positions = particles_.position.view(on);
     const View<On, std::uint32_t> keys(keys_);
-    for_each(on, "find cells", Range{0, count}, MEANFREE_LAMBDA(Index i) { keys[i] = table.key(positions.get(i)); });
+    for_each(on, "find cells", Range{0, count},
+             [=] MEANFREE_LAMBDA(Index i) { keys[i] = table.key(positions.get(i)); });
     sort_by_key(keys_, order_, count, table.key_bits());
   }
 

@@ -22,7 +22,8 @@ CellTable::CellTable(const Domain& domain, double radius, Index particles) {
     scale[a] = per_radius / (radius * (1 + 1e-5));
     origin[a] = space.lower[a] + static_cast<double>(own.begin) * space.spacing(a) - radius;
     fewest[a] = bits_for(2 * per_radius + 1);
-    bits[a] = std::max(bits_for((static_cast<double>(own.size()) * space.spacing(a) + 2 * radius) * scale[a]), fewest[a]);
+    bits[a] =
+        std::max(bits_for((static_cast<double>(own.size()) * space.spacing(a) + 2 * radius) * scale[a]), fewest[a]);
   }
   while (key_bits() > std::min(bits_for(4 * static_cast<double>(particles)), 30) && bits != fewest) {
     const Vec<int> spare = bits - fewest;

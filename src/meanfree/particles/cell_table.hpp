@@ -30,7 +30,9 @@ struct CellTable {
 
   MEANFREE_INLINE int wrapped(int cell, int axis) const { return cell & ((1 << bits[axis]) - 1); }
 
-  MEANFREE_INLINE Index row_key(int y, int z) const { return Index{wrapped(z, 2) << bits[1] | wrapped(y, 1)} << bits[0]; }
+  MEANFREE_INLINE Index row_key(int y, int z) const {
+    return Index{wrapped(z, 2) << bits[1] | wrapped(y, 1)} << bits[0];
+  }
 
   template <class Vector>
   MEANFREE_INLINE std::uint32_t key(const Vector& position) const {

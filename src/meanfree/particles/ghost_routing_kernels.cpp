@@ -33,12 +33,13 @@ struct Finder {
 
 /// Count, scan, fill; and then sort by destination, and so by rank.
 template <class On, class Real>
-void route(On& on, GhostRouting& routing, Column& positions, Index count, Buffer<Index>& source_buffer, Column& shift_column) {
+void route(On& on, GhostRouting& routing, Column& positions, Index count, Buffer<Index>& source_buffer,
+           Column& shift_column) {
   const Finder<On, Real> finder{PositionView<On, Real>(positions), routing.bins, routing.destinations,
                                 routing.bin_starts, routing.bin_lists};
   reserve(routing.entry_starts, count);
   const View<On, Index> starts(routing.entry_starts);
-  launch(on, "count ghosts", count, MEANFREE_LAMBDA(Index i) {
+  launch(on, "count ghosts", count, [=] MEANFREE_LAMBDA(Index i) {
     Index found = 0;
     finder.for_each_destination(i, [&](std::uint32_t) { ++found; });
     starts[i] = found;
@@ -50,7 +51,7 @@ void route(On& on, GhostRouting& routing, Column& positions, Index count, Buffer
   shift_column.reserve(entries);
   const View<On, Index> sources(source_buffer);
   const View<On, std::uint32_t> destinations(routing.entry_destinations);
-  launch(on, "list ghosts", count, MEANFREE_LAMBDA(Index i) {
+  launch(on, "list ghosts", count, [=] MEANFREE_LAMBDA(Index i) {
     Index entry = starts[i];
     if (entry == (i + 1 < count ? starts.get(i + 1) : entries)) return;
     finder.for_each_destination(i, [&](std::uint32_t destination) {
@@ -63,9 +64,9 @@ void route(On& on, GhostRouting& routing, Column& positions, Index count, Buffer
 
   const PositionView<On, Real> shifts(shift_column);
   launch(on, "shift ghosts", entries,
-         MEANFREE_LAMBDA(Index entry) { shifts.set(entry, finder.destinations[destinations.get(entry)].shift); });
+         [=] MEANFREE_LAMBDA(Index entry) { shifts.set(entry, finder.destinations[destinations.get(entry)].shift); });
   const View<On, Index> rank_starts(routing.rank_starts);
-  launch(on, "ghosts by rank", rank_starts.size(), MEANFREE_LAMBDA(Index rank) {
+  launch(on, "ghosts by rank", rank_starts.size(), [=] MEANFREE_LAMBDA(Index rank) {
     Index first = 0;
     for (Index end = entries; first < end;) {
       const Index middle = (first + end) / 2;

@@ -1,30 +1,9 @@
 #pragma once
 
 #include "meanfree/particles/cell_list.hpp"
+#include "meanfree/particles/neighbour_view.hpp"
 
 namespace meanfree {
-
-/// What a kernel holds of a neighbour list.
-template <class On>
-struct NeighbourView {
-  View<On, const std::int32_t> counts;
-  View<On, const std::int32_t> lists;
-  Index room;  ///< In each list.
-
-  MEANFREE_INLINE Index count(Index i) const { return counts[i]; }
-
-  /// Calls `visit(j)` for each particle or ghost within the cutoff of an owned particle, and for some a little beyond.
-  template <class Visit>
-  MEANFREE_INLINE void for_each(Index i, const Visit& visit) const {
-    const Index end = counts[i];
-    for (Index k = 0; k < end; ++k) visit(Index{lists[place(i, k, room)]});
-  }
-
-  /// On a GPU, the lists of 32 particles are interleaved, so that neighbouring threads read neighbouring entries.
-  MEANFREE_INLINE static Index place(Index i, Index k, Index room) {
-    return On::kind == DeviceKind::cpu ? i * room + k : ((i >> 5) * room + k) << 5 | (i & 31);
-  }
-};
 
 /// The neighbours of each owned particle, with each pair listed from both sides (Verlet 1967).
 template <class Real, int Dimensions>
@@ -35,14 +14,15 @@ class NeighbourList {
   /// It lists those within `cutoff + skin`, and so lasts until a particle has moved by half the skin.
   NeighbourList(Particles<Real, Dimensions>& particles, double cutoff, double skin = 0)
       : particles_(particles),
-        radius_(cutoff + skin),
+        cutoff_(cutoff),
         skin_(skin),
-        cells_(particles, radius_),
+        cells_(particles, cutoff + skin),
         counts_(particles.domain().device(), "counts of neighbours", 0),
         lists_(particles.domain().device(), "neighbours", 0),
         origins_(particles.domain().device(), "positions when listed", 0),
         has_moved_(particles.domain().device(), "has moved", 1) {
-    if (!(skin >= 0)) throw InputError("a neighbour list's skin is negative; give 0 or more");
+    if (!(cutoff > 0 && skin >= 0))
+      throw InputError("a neighbour list needs a cutoff above 0, and a skin of 0 or more");
   }
 
   /// Collective. Call it after the particles have moved or changed. It refreshes the ghosts and these properties of
@@ -56,20 +36,21 @@ class NeighbourList {
     }
     particles_.migrate();
     cells_.sort_particles(on);
-    particles_.get_ghosts_in_place(radius_, of_ghosts);
+    particles_.get_ghosts_in_place(cutoff_ + skin_, of_ghosts);
     if (particles_.owned() + particles_.ghosts() > std::numeric_limits<std::int32_t>::max()) {
       throw RunError("a neighbour list holds under 2^31 particles on a rank; use more ranks");
     }
     cells_.build(on);
-    for (Index most = list(on); most >= room_; most = list(on)) room_ = most + most / 8 + 4;
+    for (Index most = list(on); most >= room_; most = list(on)) room_ = round_up(most + most / 8 + 1, 16);
     version_ = particles_.version();
     return true;
   }
 
   template <class On>
-  NeighbourView<On> view(On& /*on*/) const {
-    if (version_ != particles_.version()) throw KernelError("the particles have changed; update their neighbour list first");
-    return {counts_, lists_, room_};
+  NeighbourView<On, Real, Dimensions> view(On& on) const {
+    if (version_ != particles_.version())
+      throw KernelError("the particles have changed; update their neighbour list first");
+    return {particles_.position.view(on), static_cast<Real>(cutoff_ * cutoff_), counts_, lists_, room_};
   }
 
   /// These two are public only because nvcc takes no lambda from a private function.
@@ -80,7 +61,7 @@ class NeighbourList {
     const View<On, std::int32_t> found(has_moved_);
     const auto limit = static_cast<Real>(skin_ * skin_ / 4);
     has_moved_.fill(0);
-    launch(on, "look for moves", particles_.owned(), MEANFREE_LAMBDA(Index i) {
+    launch(on, "look for moves", particles_.owned(), [=] MEANFREE_LAMBDA(Index i) {
       const Vector way = positions.get(i) - origins[i];
       if (!(dot(way, way) <= limit)) found.atomic_max(0, 1);
     });
@@ -101,13 +82,17 @@ class NeighbourList {
     const View<On, std::int32_t> counts(counts_);
     const View<On, std::int32_t> lists(lists_);
     const View<On, Vector> origins(origins_);
-    for_each(on, "list neighbours", particles_, MEANFREE_LAMBDA(Index i) {
+    for_each(on, "list neighbours", particles_, [=] MEANFREE_LAMBDA(Index i) {
       const Vector position = positions.get(i);
       Index count = 0;
       cells.for_each_candidate(position, [&](Index j, bool is_near) {
-        lists[NeighbourView<On>::place(i, count < room ? count : room - 1, room)] = static_cast<std::int32_t>(j);
+        lists[NeighbourView<On, Real, Dimensions>::place(i, count < room ? count : room - 1, room)] =
+            static_cast<std::int32_t>(j);
         count += static_cast<Index>(is_near) & static_cast<Index>(j != i);
       });
+      // The CPU reads whole groups.
+      for (Index k = count; On::kind == DeviceKind::cpu && k < room && k % 16 != 0; ++k)
+        lists[i * room + k] = static_cast<std::int32_t>(i);
       counts[i] = static_cast<std::int32_t>(count);
       origins[i] = position;
     });
@@ -116,14 +101,14 @@ class NeighbourList {
 
  private:
   Particles<Real, Dimensions>& particles_;
-  double radius_;
+  double cutoff_;
   double skin_;
   CellList<Real, Dimensions> cells_;
   Buffer<std::int32_t> counts_;
   Buffer<std::int32_t> lists_;
   Buffer<Vector> origins_;
   Buffer<std::int32_t> has_moved_;
-  Index room_ = 1;
+  Index room_ = 16;
   Index version_ = -1;
 };
 

@@ -1,5 +1,5 @@
-// Between a property and a field in one domain, with shapes of order 1 to 3. Both calls are collective. They migrate the
-// particles first, and use the field's halo, which needs 1 cell, or 2 for order 3.
+// Between a property and a field in one domain, with shapes of order 1 to 3. Both calls are collective. They migrate
+// the particles first, and use the field's halo, which needs 1 cell, or 2 for order 3.
 #pragma once
 
 #include "meanfree/grid/field.hpp"
@@ -12,7 +12,8 @@ namespace meanfree {
 template <int Order, int Dimensions, class Number>
 class MeshShares {
  public:
-  MeshShares(const ParticleSet& particles, const FieldBase& field) : space_(field.domain().space()), held_(field.held_cells()) {
+  MeshShares(const ParticleSet& particles, const FieldBase& field)
+      : space_(field.domain().space()), held_(field.held_cells()) {
     if (&particles.domain() != &field.domain() || field.halo() < (Order + 1) / 2) {
       throw KernelError("field '" + field.name() + "' needs the domain of particles '" + particles.name() +
                         "' and a halo of " + std::to_string((Order + 1) / 2));
@@ -48,9 +49,10 @@ void particles_to_mesh(On& on, Particles<Real, Dimensions>& particles, const Pro
   const auto positions = particles.position.view(on);
   const ItemView<On, T> from(particles.column_of(property));
   const auto to = field.view(on);
-  for_each(on, "particles to mesh", particles, MEANFREE_LAMBDA(Index i) {
+  for_each(on, "particles to mesh", particles, [=] MEANFREE_LAMBDA(Index i) {
     const T value = from.get(i);
-    shares.for_each(positions.get(i), [&](const Cell& cell, NumberOf<T> weight) { to.atomic_add(cell, weight * value); });
+    shares.for_each(positions.get(i),
+                    [&](const Cell& cell, NumberOf<T> weight) { to.atomic_add(cell, weight * value); });
   });
   field.sum_halo();
 }
@@ -64,7 +66,7 @@ void mesh_to_particles(On& on, Field<T>& field, Particles<Real, Dimensions>& par
   const auto positions = particles.position.view(on);
   const auto from = field.view(on);
   const ItemView<On, T> to(particles.column_of(property));
-  for_each(on, "mesh to particles", particles, MEANFREE_LAMBDA(Index i) {
+  for_each(on, "mesh to particles", particles, [=] MEANFREE_LAMBDA(Index i) {
     T sum{};
     shares.for_each(positions.get(i), [&](const Cell& cell, NumberOf<T> weight) { sum += weight * from.get(cell); });
     to[i] = sum;

@@ -30,7 +30,8 @@ ParticleSet::ParticleSet(Domain& domain, std::string name, Column positions)
 
 Column& ParticleSet::add_column(Column column) {
   if (std::ranges::count(columns_, column.name(), &Column::name) > 0) {
-    throw InputError(fmt::format("particles '{}' already have a property '{}'; choose another name", name_, column.name()));
+    throw InputError(
+        fmt::format("particles '{}' already have a property '{}'; choose another name", name_, column.name()));
   }
   column.reserve(owned_ + ghosts_);
   column.clear({0, owned_ + ghosts_});
@@ -70,9 +71,9 @@ Range ParticleSet::add(Index count) {
 }
 
 void ParticleSet::give_ids(Range added) {
-  std::vector<Index> ids(added.size());
-  std::iota(ids.begin(), ids.end(), next_id_ + domain().ranks().place(added.size()).begin);
-  columns_[0].write(added, ids.data());
+  std::vector<Index> fresh(added.size());
+  std::iota(fresh.begin(), fresh.end(), next_id_ + domain().ranks().place(added.size()).begin);
+  columns_[0].write(added, fresh.data());
   next_id_ += domain().ranks().sum(added.size());
 }
 
@@ -111,16 +112,17 @@ void ParticleSet::reorder(const Buffer<Index>& order, Index count) {
   resize(count);
 }
 
-Selection ParticleSet::select(std::vector<Index> ids) const {
-  return select_among(std::get<Buffer<Index>>(columns_[0].numbers), owned_, std::move(ids));
+Selection ParticleSet::select(std::vector<Index> wanted) const {
+  return select_among(ids(), owned_, std::move(wanted));
 }
 
 void ParticleSet::migrate() {
-  const Owners owners = find_owners(domain(), columns_[1], owned_, keys_);
+  const Owners owners = find_owners(domain(), columns_[1], ids(), owned_, keys_);
   if (owners.astray >= 0) {
     Index id = 0;
     columns_[0].read({owners.astray, owners.astray + 1}, &id);
-    throw RunError(fmt::format("particle {} of '{}' has a position that is not finite; the step may be too long", id, name_));
+    throw RunError(
+        fmt::format("particle {} of '{}' has a position that is not finite; the step may be too long", id, name_));
   }
   const Range leaving{owned_ - std::reduce(owners.leaving.begin(), owners.leaving.end()), owned_};
   reserve(migration_.sources, leaving.size());
@@ -175,12 +177,13 @@ void ParticleSet::put_ghosts(const AnyProperty& property, Reduction reduction) {
 
 void ParticleSet::require_ghosts(const char* call) const {
   if (ghosts_version_ == version_) return;
-  throw KernelError(fmt::format("{}: particles '{}' have no ghosts since they last changed; call get_ghosts first", call, name_));
+  throw KernelError(
+      fmt::format("{}: particles '{}' have no ghosts since they last changed; call get_ghosts first", call, name_));
 }
 
 void ParticleSet::balance() {
   migrate();
-  if (domain().ranks().count() > 1) domain().balance(weigh_particles(domain(), columns_[1], owned_));
+  if (domain().ranks().count() > 1) domain().balance(weigh_particles(domain(), columns_[1], ids(), owned_));
 }
 
 void ParticleSet::follow_cuts(const Decomposition& /*before*/) {

@@ -57,7 +57,7 @@ class ParticleSet : public Domain::Member {
   void balance();
 
   /// The owned particles with these ids.
-  Selection select(std::vector<Index> ids) const;
+  Selection select(std::vector<Index> wanted) const;
 
   /// Keeps the particles that stood at the first `count` indices of `order`, in that order.
   void reorder(const Buffer<Index>& order, Index count);
@@ -94,6 +94,7 @@ class ParticleSet : public Domain::Member {
   Buffer<Index> births_;
 
  private:
+  const Buffer<Index>& ids() const { return std::get<Buffer<Index>>(columns_[0].numbers); }
   void follow_cuts(const Decomposition& before) override;
   void resize(Index owned, Index ghosts = 0);
   void give_ids(Range added);

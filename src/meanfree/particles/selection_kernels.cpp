@@ -12,7 +12,7 @@ void fill(On& on, Selection& selection, const Buffer<Index>& scanned, Index item
   const View<On, const Index> values(from != nullptr ? *from : scanned);
   const bool has_values = from != nullptr;
   const Index total = selection.count;
-  launch(on, "select", items, MEANFREE_LAMBDA(Index i) {
+  launch(on, "select", items, [=] MEANFREE_LAMBDA(Index i) {
     const Index end = i + 1 < items ? starts[i + 1] : total;
     for (Index k = starts[i]; k < end; ++k) indices[k] = has_values ? values[i] : i;
   });
@@ -23,7 +23,7 @@ void mark_among(On& on, Buffer<Index>& counts, const Buffer<Index>& id_buffer, c
   const View<On, Index> marks(counts);
   const View<On, const Index> ids(id_buffer);
   const View<On, const Index> wanted(sorted);
-  launch(on, "find ids", counts.size(), MEANFREE_LAMBDA(Index i) {
+  launch(on, "find ids", counts.size(), [=] MEANFREE_LAMBDA(Index i) {
     Index first = 0;
     for (Index end = wanted.size(); first < end;) {
       const Index middle = (first + end) / 2;
@@ -37,7 +37,7 @@ template <class On>
 void mark_below(On& on, Buffer<Index>& counts, const Buffer<Index>& index_buffer, Index end) {
   const View<On, Index> marks(counts);
   const View<On, const Index> indices(index_buffer);
-  launch(on, "find owned", counts.size(), MEANFREE_LAMBDA(Index i) { marks[i] = indices[i] < end ? 1 : 0; });
+  launch(on, "find owned", counts.size(), [=] MEANFREE_LAMBDA(Index i) { marks[i] = indices[i] < end ? 1 : 0; });
 }
 
 MEANFREE_INSTANTIATE(fill);

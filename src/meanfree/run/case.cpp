@@ -179,7 +179,8 @@ std::size_t Value::choice(const Words& words, const Words& unavailable) const {
 const std::string& Value::file_name() const {
   const std::string& name = text();
   const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c >= 0x80 || std::string_view("_-+=., ").find(static_cast<char>(c)) != std::string_view::npos;
+    return std::isalnum(c) != 0 || c >= 0x80 ||
+           std::string_view("_-+=., ").find(static_cast<char>(c)) != std::string_view::npos;
   };
   if (name.empty() || name.size() > 100 || name[0] == '.' || !std::ranges::all_of(name, is_plain)) {
     fail("names a file in the results; use up to 100 letters, digits, spaces and _ - + = . , with no dot first");

@@ -4,7 +4,8 @@
 
 namespace meanfree {
 
-Checkpoints::Checkpoints(const Value& root, const Ranks& ranks) : physics_(ranks.is_first() ? record_physics(root) : "") {
+Checkpoints::Checkpoints(const Value& root, const Ranks& ranks)
+    : physics_(ranks.is_first() ? record_physics(root) : "") {
   const std::optional<Value> table = root.find("checkpoint");
   if (!table) return;
   has_table_ = true;
@@ -20,7 +21,8 @@ std::unique_ptr<CheckpointReader> Checkpoints::find(const Value& root, const Ran
   const Path path = folder / checkpoint_file;
   // Only a file that is surely absent lets a run start again, since that clears the folder.
   std::error_code ignored;
-  if (!ranks.any(std::filesystem::symlink_status(path, ignored).type() != std::filesystem::file_type::not_found)) return {};
+  if (!ranks.any(std::filesystem::symlink_status(path, ignored).type() != std::filesystem::file_type::not_found))
+    return {};
   auto checkpoint = std::make_unique<CheckpointReader>(ranks, path);
   ranks.together([&] {
     if (ranks.is_first()) require_same_physics(root, checkpoint->text("case"), path);

@@ -15,12 +15,15 @@ class Checkpoints {
   /// Reads `[checkpoint]`.
   Checkpoints(const Value& root, const Ranks& ranks);
 
-  /// Collective. The checkpoint in a folder, if it has one. Throws an InputError if that is damaged, or of other physics.
+  /// Collective. The checkpoint in a folder, if it has one. Throws an InputError if that is damaged, or of other
+  /// physics.
   static std::unique_ptr<CheckpointReader> find(const Value& root, const Ranks& ranks, const Path& folder);
   static Index step_of(const CheckpointReader& checkpoint) { return checkpoint.one<Index>("step"); }
 
   /// The first step after this one that `every` asks for, or `latest`.
-  Index next_after(Index step, Index latest) const { return every_ > 0 ? std::min(round_up(step + 1, every_), latest) : latest; }
+  Index next_after(Index step, Index latest) const {
+    return every_ > 0 ? std::min(round_up(step + 1, every_), latest) : latest;
+  }
 
   /// By this rank's clock.
   bool is_due(Index step) const { return (every_ > 0 && step % every_ == 0) || since_last_.seconds() >= 60 * minutes_; }

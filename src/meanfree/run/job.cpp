@@ -1,10 +1,9 @@
 #include "meanfree/run/job.hpp"
 
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <cstdarg>
-
 
 #include "meanfree/device/catalogue.hpp"
 #include "meanfree/device/choice.hpp"
@@ -16,7 +15,8 @@ namespace meanfree {
 Job::Job(const Ranks& ranks, Path folder, const Words& assignments) : ranks_(ranks), folder_(std::move(folder)) {
   for (const std::string& assignment : assignments) {
     const std::size_t equals = assignment.find('=');
-    if (equals == std::string::npos) throw InputError(fmt::format("--set {}: write NAME=VALUE, as in steps=100", assignment));
+    if (equals == std::string::npos)
+      throw InputError(fmt::format("--set {}: write NAME=VALUE, as in steps=100", assignment));
     given_[assignment.substr(0, equals)] = assignment.substr(equals + 1);
   }
 }
@@ -26,8 +26,10 @@ double Job::number(const std::string& name, double fallback, bool is_whole, doub
   const auto found = given_.find(name);
   if (found == given_.end()) return fallback;
   double value = 0;
-  if (!CLI::detail::lexical_cast(found->second, value) || !(std::abs(value) <= largest) || (is_whole && value != std::floor(value))) {
-    throw InputError(fmt::format("--set {}={}: give a {}number, of size {:g} at most", name, found->second, is_whole ? "whole " : "", largest));
+  if (!CLI::detail::lexical_cast(found->second, value) || !(std::abs(value) <= largest) ||
+      (is_whole && value != std::floor(value))) {
+    throw InputError(fmt::format("--set {}={}: give a {}number, of size {:g} at most", name, found->second,
+                                 is_whole ? "whole " : "", largest));
   }
   return value;
 }
@@ -68,8 +70,10 @@ int run_job(int argc, char** argv, const std::function<void(Device&, const Job&)
     bool overwrites = false;
     bool profiles = false;
     app.add_option("--set", assignments, "Change a setting")->type_name("NAME=VALUE")->allow_extra_args(false);
-    app.add_option("--device", device_name, "cpu, cuda or checked (default: cuda if it can be used)")->type_name("NAME");
-    app.add_option("--threads", threads, "CPU threads for each rank (default: its share of the cores)")->check(CLI::Range(1, 4096));
+    app.add_option("--device", device_name, "cpu, cuda or checked (default: cuda if it can be used)")
+        ->type_name("NAME");
+    app.add_option("--threads", threads, "CPU threads for each rank (default: its share of the cores)")
+        ->check(CLI::Range(1, 4096));
     app.add_option("--out", folder, "The folder for the results (default: " + folder + ")")->type_name("DIR");
     app.add_flag("--overwrite", overwrites, "Write into a folder that is not empty");
     app.add_flag("--profile", profiles, "Print the time of each kernel");
@@ -87,7 +91,8 @@ int run_job(int argc, char** argv, const std::function<void(Device&, const Job&)
     }
     if (threads > 0) cpu::set_threads(threads);
     const DeviceInfo info = device_name.empty() ? default_device_for_kernels() : find_device(device_name);
-    if (info.kind == DeviceKind::opencl) throw InputError("your own kernels do not run on opencl; use cpu, cuda or checked");
+    if (info.kind == DeviceKind::opencl)
+      throw InputError("your own kernels do not run on opencl; use cpu, cuda or checked");
     const std::unique_ptr<Device> device = open_device(info);
     Profile profile;
     if (profiles) device->record_in(profile);

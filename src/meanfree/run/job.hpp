@@ -20,8 +20,9 @@ class Job {
   template <class T>
   T setting(const std::string& name, T fallback) const {
     using Limits = std::numeric_limits<T>;
-    return static_cast<T>(number(name, static_cast<double>(fallback), Limits::is_integer,
-                                 std::min(static_cast<double>(Limits::max()), Limits::is_integer ? 0x1p53 : Box::infinity)));
+    return static_cast<T>(
+        number(name, static_cast<double>(fallback), Limits::is_integer,
+               std::min(static_cast<double>(Limits::max()), Limits::is_integer ? 0x1p53 : Box::infinity)));
   }
 
   /// DIR/NAME_STEP.vtkhdf, which ParaView takes for one of a series. It makes the folder. Ask for all

@@ -11,7 +11,8 @@ namespace meanfree {
 OutputList::OutputList(const Value& root, const std::vector<OutputKind>& kinds, const Clock& clock, const Words& taken)
     : clock_(clock) {
   for (const Value& table : root.tables("output")) {
-    const OutputKind& kind = table.variant("kind", kinds, {"name", "every", "interval"}, {"flux", "histogram", "average_from"});
+    const OutputKind& kind =
+        table.variant("kind", kinds, {"name", "every", "interval"}, {"flux", "histogram", "average_from"});
     const std::string name = table["name"].file_name();
     const auto clashes = [&](const std::string& other) {
       return lower_case(other) == lower_case(name) || other + ".csv" == name || name + ".csv" == other;
@@ -37,7 +38,8 @@ void OutputList::save(CheckpointWriter& writer) const {
     all[entry.name] = {entry.written, entry.table ? entry.table->file().size() : 0};
   }
   std::string lines;
-  for (const auto& [name, progress] : all) lines += fmt::format("{} {} {}\n", progress.written, progress.table_bytes, name);
+  for (const auto& [name, progress] : all)
+    lines += fmt::format("{} {} {}\n", progress.written, progress.table_bytes, name);
   writer.put("outputs", lines);
 }
 
@@ -57,12 +59,13 @@ void OutputList::restore(const CheckpointReader& checkpoint, Index step, const R
     std::string header;
     std::getline(std::ifstream(path), header);
     if (header + "\n" != CsvTable::header(columns)) {
-      throw InputError(fmt::format("{}: {} has other columns, so it cannot go on; give the output a new name", entry.origin,
-                                   path.string()));
+      throw InputError(fmt::format("{}: {} has other columns, so it cannot go on; give the output a new name",
+                                   entry.origin, path.string()));
     }
     if (std::cmp_less(std::filesystem::file_size(path), progress.table_bytes)) {
-      throw InputError(fmt::format("{}: has lost rows since {} was written; put them back, or move it away to start a new table",
-                                   path.string(), checkpoint.path().string()));
+      throw InputError(
+          fmt::format("{}: has lost rows since {} was written; put them back, or move it away to start a new table",
+                      path.string(), checkpoint.path().string()));
     }
   }
 }
@@ -73,7 +76,8 @@ void OutputList::open(ResultFolder& folder, Device& device) {
   for (Entry& entry : entries_) {
     const Words columns = entry.output->columns();
     if (columns.empty() || !folder.ranks().is_first()) continue;
-    entry.table = std::make_unique<CsvTable>(folder.add(entry.name + ".csv"), columns, restored_[entry.name].table_bytes);
+    entry.table =
+        std::make_unique<CsvTable>(folder.add(entry.name + ".csv"), columns, restored_[entry.name].table_bytes);
   }
 }
 

@@ -52,7 +52,8 @@ std::string meaning_of(const Value& value) {
     if (formula.uses() == 0) return fmt::format("{}", formula());
     std::string program;
     for (const auto& [operation, operands, uses, number] : formula.nodes()) {
-      program += fmt::format("{} {} {} {};", operation != nullptr ? operation->name : "", fmt::join(operands, " "), uses, number);
+      program += fmt::format("{} {} {} {};", operation != nullptr ? operation->name : "", fmt::join(operands, " "),
+                             uses, number);
     }
     return program;
   } catch (const InputError&) {

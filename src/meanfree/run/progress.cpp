@@ -7,7 +7,11 @@
 namespace meanfree {
 
 Progress::Progress(std::FILE* stream, const Ranks& ranks, const Clock& clock, Index cells, Index first_step)
-    : stream_(ranks.is_first() ? stream : nullptr), clock_(clock), cells_(cells), first_step_(first_step), on_terminal_(stream != nullptr && ranks.count() == 1 && isatty(fileno(stream)) != 0) {}
+    : stream_(ranks.is_first() ? stream : nullptr),
+      clock_(clock),
+      cells_(cells),
+      first_step_(first_step),
+      on_terminal_(stream != nullptr && ranks.count() == 1 && isatty(fileno(stream)) != 0) {}
 
 Progress::~Progress() {
   if (on_terminal_ && shown_seconds_ > 0) std::fputc('\n', stream_);
@@ -25,9 +29,9 @@ void Progress::show(Index step) {
 
   const double steps_per_second = static_cast<double>(step - first_step_) / seconds;
   const double rate = 1e-6 * static_cast<double>(cells_) * steps_per_second;
-  std::string line =
-      fmt::format("{:3.0f}%  t = {:.4g} s  {:.{}f} million cells/s  {} left", std::floor(100 * share),
-                  clock_.time(step), rate, rate < 10 ? 2 : 0, format_duration(static_cast<double>(clock_.steps - step) / steps_per_second));
+  std::string line = fmt::format("{:3.0f}%  t = {:.4g} s  {:.{}f} million cells/s  {} left", std::floor(100 * share),
+                                 clock_.time(step), rate, rate < 10 ? 2 : 0,
+                                 format_duration(static_cast<double>(clock_.steps - step) / steps_per_second));
   if (on_terminal_) {
     winsize window{};
     ioctl(fileno(stream_), TIOCGWINSZ, &window);

@@ -32,10 +32,10 @@ void ResultFolder::refuse_results() const {
   std::error_code ignored;
   const auto taken = [&](const std::string& name) { return fs::exists(fs::symlink_status(path_ / name, ignored)); };
   if (const auto found = std::ranges::find_if(names_, taken); !overwrite_ && found != names_.end()) {
-    throw InputError(
-        fmt::format("{}: already holds results ({}); choose another folder with --out, go on with --resume, or replace them "
-                    "with --overwrite",
-                    path_.string(), *found));
+    throw InputError(fmt::format(
+        "{}: already holds results ({}); choose another folder with --out, go on with --resume, or replace them "
+        "with --overwrite",
+        path_.string(), *found));
   }
 }
 

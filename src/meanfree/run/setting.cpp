@@ -99,7 +99,8 @@ Setting parse_toml(std::string_view text, const std::string& name) {
 
 std::string to_toml(const Setting& table) {
   std::ostringstream text;
-  convert(table, [&](toml::node&& node) { text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings); });
+  convert(table,
+          [&](toml::node&& node) { text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings); });
   return text.str();
 }
 

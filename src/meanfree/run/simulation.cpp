@@ -12,11 +12,11 @@ constexpr std::string_view kernel_file = "kernels.cl";
 
 Words own_files() { return {summary_file, checkpoint_file, checkpoint_draft}; }
 
-std::unique_ptr<Solver> make_solver(const Value& root, const std::vector<SolverKind>& solvers, Circumstances circumstances,
-                                    const CheckpointReader* checkpoint) {
-  const SolverKind& kind =
-      root.variant("solver", solvers, {"constants", "domain", "time", "boundary", "body", "output", "checkpoint", "seed"},
-                   {"plasma", "md", "sph", "opening"});
+std::unique_ptr<Solver> make_solver(const Value& root, const std::vector<SolverKind>& solvers,
+                                    Circumstances circumstances, const CheckpointReader* checkpoint) {
+  const SolverKind& kind = root.variant(
+      "solver", solvers, {"constants", "domain", "time", "boundary", "body", "output", "checkpoint", "seed"},
+      {"plasma", "md", "sph", "opening"});
   if (const auto seed = root.find("seed")) seed->count(0);
   circumstances.checkpoint = checkpoint;
   return kind.make(root, circumstances);
@@ -34,9 +34,9 @@ Simulation::Simulation(const Case& settings, const std::vector<SolverKind>& solv
       checkpoints_(settings.root(), ranks_) {
   settings.check_overrides_used();
   if (const Clock& clock = solver_->clock(); clock.steps < first_step_) {
-    settings.root()["time"].fail(
-        fmt::format("ends at step {}, and {} is already at step {} (t = {:.6g} s); end later, or start again with --overwrite",
-                    clock.steps, resumed_->path().string(), first_step_, clock.time(first_step_)));
+    settings.root()["time"].fail(fmt::format(
+        "ends at step {}, and {} is already at step {} (t = {:.6g} s); end later, or start again with --overwrite",
+        clock.steps, resumed_->path().string(), first_step_, clock.time(first_step_)));
   }
   device_ = open_device(solver_->device().device);
 }
@@ -47,7 +47,8 @@ std::vector<Fact> Simulation::facts() const {
   facts.insert(facts.begin(), {"device", fmt::format("{} ({}){}", device.name(), device.description,
                                                      reason.empty() ? "" : ": " + reason)});
   if (first_step_ > 0) {
-    facts.push_back({"resumed", fmt::format("at step {} (t = {:.6g} s)", first_step_, solver_->clock().time(first_step_))});
+    facts.push_back(
+        {"resumed", fmt::format("at step {} (t = {:.6g} s)", first_step_, solver_->clock().time(first_step_))});
   }
   return facts;
 }
@@ -149,7 +150,8 @@ void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
   for (Index now = first_step_; now < clock.steps; now = solver_->step()) {
     enum : std::uint8_t { stops = 1, saves = 2 };
     const bool is_due = now > first_step_ && checkpoints_.is_due(now);
-    const int wishes = ranks_.combined((options.stop != nullptr && *options.stop ? stops : 0) | (is_due ? saves : 0), std::bit_or<>());
+    const int wishes =
+        ranks_.combined((options.stop != nullptr && *options.stop ? stops : 0) | (is_due ? saves : 0), std::bit_or<>());
     if (wishes != 0) write_checkpoint();
     if ((wishes & stops) != 0) break;
     const Index latest = std::min(clock.steps, round_up(now + 1, solver_->batch_steps()));

@@ -10,12 +10,13 @@ namespace meanfree {
 
 struct RunOptions {
   Path folder;
-  bool overwrite = false;                   ///< Whether the folder may hold results.
-  bool dump_kernels = false;                ///< Whether to write the generated source among the results.
-  Profile* profile = nullptr;               ///< Where to add up the time by label, if anywhere.
-  std::function<void()> on_start;           ///< Called when no InputError can come any more.
-  std::FILE* progress = nullptr;            ///< Where to show progress, if anywhere.
-  const std::atomic<bool>* stop = nullptr;  ///< Once true on any rank, the run writes a checkpoint and its outputs, and ends.
+  bool overwrite = false;          ///< Whether the folder may hold results.
+  bool dump_kernels = false;       ///< Whether to write the generated source among the results.
+  Profile* profile = nullptr;      ///< Where to add up the time by label, if anywhere.
+  std::function<void()> on_start;  ///< Called when no InputError can come any more.
+  std::FILE* progress = nullptr;   ///< Where to show progress, if anywhere.
+  const std::atomic<bool>* stop =
+      nullptr;  ///< Once true on any rank, the run writes a checkpoint and its outputs, and ends.
 };
 
 /// A checked case: its solver and outputs, and the time loop over them. All but `facts` is collective.

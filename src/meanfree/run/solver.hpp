@@ -23,7 +23,7 @@ struct Circumstances {
   WantedDevice device;
   Ranks ranks;
   const CheckpointReader* checkpoint = nullptr;  ///< The run goes on from this, with the choices that it holds.
-  int planned_ranks = 0;                         ///< If given, the solver only plans a run on so many, and cannot start.
+  int planned_ranks = 0;  ///< If given, the solver only plans a run on so many, and cannot start.
 };
 
 /// A method of simulation. Constructing one checks its case in full and chooses a device, but makes no large

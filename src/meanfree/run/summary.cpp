@@ -11,7 +11,7 @@ std::string to_json(const Summary& summary) {
   nlohmann::ordered_json json = {{"status", summary.status},
                                  {"steps", summary.steps},
                                  {"first_step", summary.first_step},
-{"time", summary.time},
+                                 {"time", summary.time},
                                  {"time_step", summary.time_step},
                                  {"cells", summary.cells},
                                  {"particles", summary.particles},

@@ -27,7 +27,8 @@ struct Summary {
 
   /// Millions of cell updates per second.
   double rate() const {
-    return loop_seconds > 0 ? 1e-6 * static_cast<double>(cells) * static_cast<double>(steps - first_step) / loop_seconds : 0;
+    return loop_seconds > 0 ? 1e-6 * static_cast<double>(cells) * static_cast<double>(steps - first_step) / loop_seconds
+                            : 0;
   }
 };
 

@@ -33,7 +33,8 @@ class CpuEngine final : public Engine {
         schedule_(make_row_schedule(problem)),
         walls_(problem, balance_),
         faces_(problem, kernels_) {
-    for (Index row = 0; row < grid_.rows(); ++row) depths_.push_back(static_cast<std::uint8_t>(std::min<Index>(problem.partition().depth(row), 255)));
+    for (Index row = 0; row < grid_.rows(); ++row)
+      depths_.push_back(static_cast<std::uint8_t>(std::min<Index>(problem.partition().depth(row), 255)));
     for (Index run = 0; run < layout_.runs().size(); ++run) {
       has_links_.push_back(!problem.walls.patches[run].empty() || !problem.faces.pushes[run].empty() ||
                            !problem.faces.outlet_cells[run].empty());
@@ -108,13 +109,13 @@ class CpuEngine final : public Engine {
         problem_.map.for_each_fluid_span(rows[i], [&](Range span) {
           const auto [first, ports] = locate(rows[i], span.begin, step());
           for (int q = 0; q < velocities; ++q, record += span.size()) {
-  // The next row comes from memory, and the next records from another core's cache.
-  for (Index x = 0; x < std::min<Index>(span.size(), 4096 / sizeof(Stored)); x += 64 / sizeof(Stored)) {
-    __builtin_prefetch(first + ports[q] + span.size() + x, 0, 2);
-    __builtin_prefetch(record + 4096 / sizeof(Stored) + x, std::is_const_v<Record> ? 0 : 1);
-  }
-  copy(first + ports[q], record, span.size());
-}
+            // The next row comes from memory, and the next records from another core's cache.
+            for (Index x = 0; x < std::min<Index>(span.size(), 4096 / sizeof(Stored)); x += 64 / sizeof(Stored)) {
+              __builtin_prefetch(first + ports[q] + span.size() + x, 0, 2);
+              __builtin_prefetch(record + 4096 / sizeof(Stored) + x, std::is_const_v<Record> ? 0 : 1);
+            }
+            copy(first + ports[q], record, span.size());
+          }
         });
         finish(rows[i]);
       }
@@ -122,7 +123,10 @@ class CpuEngine final : public Engine {
   }
 
   void read_populations(std::span<const Index> rows, std::byte* to) override {
-    for_each_record(rows, reinterpret_cast<Stored*>(to), [](const Stored* stored, Stored* record, Index count) { std::copy_n(stored, count, record); }, [](Index /*row*/) {});
+    for_each_record(
+        rows, reinterpret_cast<Stored*>(to),
+        [](const Stored* stored, Stored* record, Index count) { std::copy_n(stored, count, record); },
+        [](Index /*row*/) {});
   }
 
   void write_populations(std::span<const Index> rows, const std::byte* from) override {
@@ -191,8 +195,8 @@ class CpuEngine final : public Engine {
     device_.labelled(label, [&] {
       cpu::parallel_ranges(grid_.rows(), rows_per_task(), [&](Range rows) {
         for (Index row = rows.begin; row < rows.end; ++row) {
- if (depths_[row] == 0) visit(row);
-}
+          if (depths_[row] == 0) visit(row);
+        }
       });
     });
   }
@@ -241,16 +245,17 @@ class CpuEngine final : public Engine {
       for (const auto& own : workspaces_) own->survey = {};
     }
     // A rank may have no rows at all.
-    if (grid_.rows() > 0) schedule_.run(static_cast<int>(steps.size()), [&](int lag, Index layer, Range inner) {
-      const Index step = steps.begin + lag;
-      Workspace& own = workspace();
-      for (Index row = layer * rows_per_layer + inner.begin; row < layer * rows_per_layer + inner.end; ++row) {
-        if (depths_[row] >= sound_depth - lag) continue;
-        const Range runs = layout_.runs().range(row);
-        for (Index number = runs.begin; number < runs.end; ++number) update(number, plan[lag], own);
-        if (then_survey && step == steps.end - 1 && depths_[row] == 0) survey_row(row, step);
-      }
-    });
+    if (grid_.rows() > 0)
+      schedule_.run(static_cast<int>(steps.size()), [&](int lag, Index layer, Range inner) {
+        const Index step = steps.begin + lag;
+        Workspace& own = workspace();
+        for (Index row = layer * rows_per_layer + inner.begin; row < layer * rows_per_layer + inner.end; ++row) {
+          if (depths_[row] >= sound_depth - lag) continue;
+          const Range runs = layout_.runs().range(row);
+          for (Index number = runs.begin; number < runs.end; ++number) update(number, plan[lag], own);
+          if (then_survey && step == steps.end - 1 && depths_[row] == 0) survey_row(row, step);
+        }
+      });
 
     if (then_survey) surveyed_step_ = steps.end - 1;
     for (auto& [step, bodies] : wanted) {

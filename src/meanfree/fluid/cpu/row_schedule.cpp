@@ -7,7 +7,8 @@ namespace {
 
 int useful_threads(const Problem& problem) {
   constexpr Index fewest_cells_per_thread = 1500;
-  return static_cast<int>(std::clamp<Index>(problem.map.fluid_cells() / problem.ranks().count() / fewest_cells_per_thread, 1, cpu::threads()));
+  return static_cast<int>(std::clamp<Index>(
+      problem.map.fluid_cells() / problem.ranks().count() / fewest_cells_per_thread, 1, cpu::threads()));
 }
 
 /// A link to a wall costs about as much as a cell.
@@ -44,13 +45,15 @@ cpu::SkewedPass make_row_schedule(const Problem& problem) {
       work += work_of(problem, number);
     }
     // The deeper a row lies in the halo, the fewer steps it takes.
-    work *= 1 - static_cast<double>(problem.partition().depth(row)) / static_cast<double>(problem.partition().halo() + 1);
+    work *=
+        1 - static_cast<double>(problem.partition().depth(row)) / static_cast<double>(problem.partition().halo() + 1);
     outer.work[row / inner_size] += work;
     inner.work[row % inner_size] += work;
     cells += length;
     cells_squared += length * length;
   }
-  const double bytes_per_row = std::max(cells_squared / std::max(cells, 1.0), 1.0) * problem.model.velocities * bytes_of(problem.settings.precision);
+  const double bytes_per_row = std::max(cells_squared / std::max(cells, 1.0), 1.0) * problem.model.velocities *
+                               bytes_of(problem.settings.precision);
   return {std::move(outer), std::move(inner), bytes_per_row, round_steps, useful_threads(problem)};
 }
 

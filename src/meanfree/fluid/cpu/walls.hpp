@@ -52,7 +52,8 @@ class Walls {
 
   /// Hands what the own cells have gained to the balance.
   void hand_in_gains() {
-    for_each_own_patch([&](Index p, const WallLinks::Patch& patch) { balance_.add(patch.compartment, std::exchange(gains_[p], 0)); });
+    for_each_own_patch(
+        [&](Index p, const WallLinks::Patch& patch) { balance_.add(patch.compartment, std::exchange(gains_[p], 0)); });
   }
 
   void fetch_refills() { refills_ = balance_.refills<Real>(); }
@@ -73,7 +74,8 @@ class Walls {
     for_each_own_patch([&](Index p, const WallLinks::Patch& patch) {
       const Run& run = problem_.layout.run(patch.run);
       const PatchLoad load = load_of(p);
-      const Point moment = cross(Point(problem_.map.grid().cell_at(run.x, run.row)), load.force) + Point{0, -load.weighted[1], load.weighted[0]};
+      const Point moment = cross(Point(problem_.map.grid().cell_at(run.x, run.row)), load.force) +
+                           Point{0, -load.weighted[1], load.weighted[0]};
       bodies[patch.material - 1].include({(1 / density) * load.force, (1 / density) * moment});
     });
   }
@@ -116,7 +118,7 @@ class Walls {
   MassBalance& balance_;
   std::vector<LinkState<Real>> states_;
   std::vector<std::uint64_t> gains_;  ///< The mass that each patch has given the fluid, and not yet handed in.
-  std::vector<Real> refills_;  ///< What each link of a compartment adds in a step.
+  std::vector<Real> refills_;         ///< What each link of a compartment adds in a step.
   std::array<Point, most_velocities> directions_;
 };
 

@@ -26,7 +26,8 @@ class CellLinks {
   std::vector<wall_cell::Record> wall_cells;
   std::vector<std::array<float, 2>> weights;  ///< Of each link: `back` and `behind`.
 
-  /// These two are lists of own cells, by body and by compartment. The second has the wall cells whose mass is balanced.
+  /// These two are lists of own cells, by body and by compartment. The second has the wall cells whose mass is
+  /// balanced.
   std::vector<std::vector<contact::Record>> contacts;
   std::vector<std::vector<std::int32_t>> closed_cells;
   std::vector<Cell> body_origins;

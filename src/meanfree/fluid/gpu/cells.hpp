@@ -69,8 +69,8 @@ class Cells {
   MEANFREE_INLINE void visit(Int thread, Int step, const Body& body, Changed&... changed) const {
     const auto record = segments_.get(group_of(thread));
     when(
-        has_lane(record[segment::shape], lane_of(thread)) && has_lane(record[segment::shape], Int(segment::own_bit)), [&] { body(cell_in(record, lane_of(thread), step)); },
-        changed...);
+        has_lane(record[segment::shape], lane_of(thread)) && has_lane(record[segment::shape], Int(segment::own_bit)),
+        [&] { body(cell_in(record, lane_of(thread), step)); }, changed...);
   }
 
   /// Calls `body(cell, place, stride)` for the thread's cell of a piece.
@@ -79,8 +79,10 @@ class Cells {
                                    const Body& body) const {
     const auto record = named("segment lanes first_place stride", pieces.get(group_of(thread)));
     const Int lane = lane_of(thread);
-    when(has_lane(record[piece::lanes], lane),
-         [&] { body(cell_in(segments_.get(record[piece::segment]), lane, step), record[piece::first] + lane, record[piece::stride]); });
+    when(has_lane(record[piece::lanes], lane), [&] {
+      body(cell_in(segments_.get(record[piece::segment]), lane, step), record[piece::first] + lane,
+           record[piece::stride]);
+    });
   }
 
   /// What the last step has stored.

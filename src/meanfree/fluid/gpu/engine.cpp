@@ -90,12 +90,14 @@ class GpuEngine final : public Engine {
 
   void read_populations(std::span<const Index> rows, std::byte* to) override {
     if (!read_kernel_) read_kernel_ = kernels_.read();
-    transfers_.read_populations(rows, reinterpret_cast<Stored*>(to), [&](Index threads) { read_kernel_(threads, now_); });
+    transfers_.read_populations(rows, reinterpret_cast<Stored*>(to),
+                                [&](Index threads) { read_kernel_(threads, now_); });
   }
 
   void write_populations(std::span<const Index> rows, const std::byte* from) override {
     if (!write_kernel_) write_kernel_ = kernels_.write();
-    transfers_.write_populations(rows, reinterpret_cast<const Stored*>(from), [&](Index threads) { write_kernel_(threads, now_); });
+    transfers_.write_populations(rows, reinterpret_cast<const Stored*>(from),
+                                 [&](Index threads) { write_kernel_(threads, now_); });
   }
 
   std::vector<double> read_face_states() override { return face_states_.read(state_, step()); }
@@ -215,7 +217,8 @@ class GpuEngine final : public Engine {
     state_.loads.read(std::ssize(slots), [&](Index slot, Index body, const std::array<Real, 6>& sum) {
       const auto [density, loads] = slots[slot];
       const Point force = Point(sum[0], sum[1], sum[2]) / density;
-      (*loads)[body].include({force, Point(sum[3], sum[4], sum[5]) / density + cross(Point(body_origins_[body]), force)});
+      (*loads)[body].include(
+          {force, Point(sum[3], sum[4], sum[5]) / density + cross(Point(body_origins_[body]), force)});
     });
   }
 

@@ -43,7 +43,9 @@ Footprint::Footprint(const Problem& problem, DeviceKind kind) {
   for (const FaceFormula& formula : faces.push_formulas) pushes += std::ssize(formula.points);
   Index face_cells = outlet_cells;
   for (int face = 0; face < std::ssize(problem.settings.faces); ++face) {
-    if (problem.settings.faces[face].moves()) face_cells += problem.settings.grid.rows() * problem.settings.grid.cells[0] / std::max<Index>(problem.settings.grid.held()[axis_of(face)], 1);
+    if (problem.settings.faces[face].moves())
+      face_cells += problem.settings.grid.rows() * problem.settings.grid.cells[0] /
+                    std::max<Index>(problem.settings.grid.held()[axis_of(face)], 1);
   }
   const Index listed = std::min(at_walls.segments * segments.width() + face_cells, problem.map.fluid_cells());
 
@@ -59,7 +61,8 @@ Footprint::Footprint(const Problem& problem, DeviceKind kind) {
             outlet_cells * sizeof(outlet_cell::Record);
   tables += real * (pushes * tabulated_steps(faces.push_formulas) +
                     outlet_cells * tabulated_steps(faces.outlets, &FaceLinks::Outlet::excess));
-  tables += staged_cells(problem.settings.grid) * (sizeof(piece::Record) + real * (cumulant_count + 4) + stored * velocities);
+  tables +=
+      staged_cells(problem.settings.grid) * (sizeof(piece::Record) + real * (cumulant_count + 4) + stored * velocities);
 
   const auto varies = [](const Formula& component) { return (component.uses() & in_space()) != 0; };
   const Index fields = std::ranges::count_if(problem.settings.acceleration.formula, varies);

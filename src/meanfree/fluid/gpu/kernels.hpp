@@ -43,10 +43,10 @@ template <class Real>
 struct Kernels {
   using Kernel = BoundKernel<Tick<Index, Real>>;
 
-  Kernel initialise;   ///< The pieces, from their cumulants.
-  Kernel observe;      ///< The pieces.
-  Kernel start_links;  ///< Of the listed cells.
-  Kernel step;         ///< The tasks.
+  Kernel initialise;             ///< The pieces, from their cumulants.
+  Kernel observe;                ///< The pieces.
+  Kernel start_links;            ///< Of the listed cells.
+  Kernel step;                   ///< The tasks.
   std::function<Kernel()> read;  ///< These two bind a kernel between the pieces and the staged populations.
   std::function<Kernel()> write;
   Kernel survey;

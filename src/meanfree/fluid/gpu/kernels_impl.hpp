@@ -31,10 +31,12 @@ Kernels<ComputedAs<Stored>> bind_on_lattice(On& on, State<Stored>& state) {
       bind_kernel<Now>(on, "moments", threads, Observe<On, Stored, L>{cells, state.pieces, state.observed});
   // OpenCL would compile these for runs that never use them.
   kernels.read = [&on, &state, cells] {
-    return bind_kernel<Now>(on, "read populations", threads, ReadPopulations<On, Stored, L>{cells, state.pieces, state.staged});
+    return bind_kernel<Now>(on, "read populations", threads,
+                            ReadPopulations<On, Stored, L>{cells, state.pieces, state.staged});
   };
   kernels.write = [&on, &state, cells] {
-    return bind_kernel<Now>(on, "write populations", threads, WritePopulations<On, Stored, L>{cells, state.pieces, state.staged});
+    return bind_kernel<Now>(on, "write populations", threads,
+                            WritePopulations<On, Stored, L>{cells, state.pieces, state.staged});
   };
   kernels.survey = bind_sums<Now, 1>(on, "survey", state.survey, SurveyTerm<On, Stored, L>{{}, cells});
   kernels.hash = bind_sums<Now>(on, "hash", state.hash, HashTerm<On, Stored, L>{{}, cells, state.places});
@@ -43,8 +45,8 @@ Kernels<ComputedAs<Stored>> bind_on_lattice(On& on, State<Stored>& state) {
                                    LoadTerm<On, Real, L>{state.contacts, state.wall_cells, state.exchanged});
   }
   if (state.closed_cells.size() > 0) {
-    kernels.gains = bind_sums<Now>(on, "mass gained at walls", state.gain_sums,
-                                   GainTerm<On>{{}, state.closed_cells, state.gains});
+    kernels.gains =
+        bind_sums<Now>(on, "mass gained at walls", state.gain_sums, GainTerm<On>{{}, state.closed_cells, state.gains});
   }
   return kernels;
 }

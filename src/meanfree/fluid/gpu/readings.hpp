@@ -16,8 +16,9 @@ struct Observe {
 
   template <class Now>
   MEANFREE_KERNEL void operator()(Int thread, const Now& now) const {
-    cells.visit_piece(pieces, thread, now.step,
-                      [&](const auto& cell, Int place, Int /*stride*/) { observed.set(place, cells.observed(cell, now)); });
+    cells.visit_piece(pieces, thread, now.step, [&](const auto& cell, Int place, Int /*stride*/) {
+      observed.set(place, cells.observed(cell, now));
+    });
   }
 };
 

@@ -50,11 +50,11 @@ Segments::Tables Segments::tabulate() const {
     }
     for (Index x = round_down(run.x, width()); x < run.cells().end; x += width(), ++number) {
       const Index has_ends = pattern.aliases.empty() ? 0 : 1;
-      tables.records[number] = {run.address + x - run.x, first_port[run.pattern] << segment::ports_shift |
-                                                             (x == 0 ? has_ends : 0) << segment::first_bit |
-                                                             (x + width() >= grid.cells[0] ? has_ends : 0)
-                                                                 << segment::last_bit |
- Index{problem_.partition().owns(run.row) ? 1 : 0} << segment::own_bit};
+      tables.records[number] = {run.address + x - run.x,
+                                first_port[run.pattern] << segment::ports_shift |
+                                    (x == 0 ? has_ends : 0) << segment::first_bit |
+                                    (x + width() >= grid.cells[0] ? has_ends : 0) << segment::last_bit |
+                                    Index{problem_.partition().owns(run.row) ? 1 : 0} << segment::own_bit};
       tables.places[number] = Vec<std::int32_t>(grid.cell_at(x, run.row));
     }
   }

@@ -21,8 +21,8 @@ class Segments {
     return first_of_run_[run] + (x >> lane_bits_) - (problem_.layout.run(run).x >> lane_bits_);
   }
 
-  /// Calls `visit(number, x of lane 0, lanes, stretch)` for the fluid among the cells `x` of a row. A segment comes once for
-  /// each stretch of fluid in it.
+  /// Calls `visit(number, x of lane 0, lanes, stretch)` for the fluid among the cells `x` of a row. A segment comes
+  /// once for each stretch of fluid in it.
   template <class Visit>
   void for_each_stretch(Index row, Range x, const Visit& visit) const {
     if (!problem_.layout.has_runs(row)) return;

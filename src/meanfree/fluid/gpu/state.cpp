@@ -7,7 +7,7 @@ namespace {
 
 Constants constants_of(const Problem& problem, const Tables& tables, double gain_scale) {
   const Model& model = problem.model;
-  Constants constants{model.velocities, model.collision,  model.terms, problem.settings.grid.cells,
+  Constants constants{model.velocities, model.collision,  model.terms,  problem.settings.grid.cells,
                       tables.lane_bits, tables.last_lane, {-1, -1, -1}, gain_scale};
   for (Index a = 0, stored = 0; a < 3; ++a) {
     if ((problem.settings.acceleration.formula[a].uses() & in_space()) == 0) continue;
@@ -71,7 +71,7 @@ State<Stored>::State(Device& device, const Problem& problem, const Tables& table
       pieces(device, "pieces", staged_cells(problem.settings.grid)),
       cumulants(device, "cumulants", pieces.size()),
       observed(device, "observed", pieces.size()),
- staged(device, "staged populations", pieces.size() * constants.velocities) {
+      staged(device, "staged populations", pieces.size() * constants.velocities) {
   // A cell also reads the ports of its links, before it replaces what they hold.
   populations.fill({});
   gains.fill(0);

@@ -53,7 +53,7 @@ struct State {
   Buffer<std::array<float, 2>> wall_weights;
   Buffer<std::array<Real, 2>> wall_states;
   Buffer<Real> exchanged;  ///< What left along each link plus what returned, in the last step whose loads were wanted.
-  Buffer<std::uint64_t> gains;      ///< The mass that each wall cell has got in this round.
+  Buffer<std::uint64_t> gains;  ///< The mass that each wall cell has got in this round.
   Buffer<Real> refills;
   Buffer<contact::Record> contacts;
   Buffer<std::int32_t> closed_cells;

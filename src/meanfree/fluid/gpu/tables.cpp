@@ -28,6 +28,8 @@ Tables::Tables(const Problem& problem, const Segments& all)
   if (handed_out < std::ssize(listed_cells)) hand_out();
 }
 
-Index staged_cells(const Grid& grid) { return std::max(std::min<Index>(grid.rows() * grid.cells[0], 1 << 19), grid.cells[0]); }
+Index staged_cells(const Grid& grid) {
+  return std::max(std::min<Index>(grid.rows() * grid.cells[0], 1 << 19), grid.cells[0]);
+}
 
 }  // namespace meanfree::fluid::gpu

@@ -101,10 +101,11 @@ class Transfers {
       if (values.size() + problem_.map.fluid_cells_in(row) * velocities > state_.staged.size()) {
         visit(std::exchange(values, {values.end, values.end}));
       }
-      segments_.for_each_stretch(row, problem_.settings.grid.all()[0], [&](Index number, Index x, Range lanes, Range stretch) {
-        pieces_.push_back({number, lane_mask(lanes), values.size() + x - stretch.begin, stretch.size()});
-        if (x + lanes.end == stretch.end) values.end += stretch.size() * velocities;
-      });
+      segments_.for_each_stretch(
+          row, problem_.settings.grid.all()[0], [&](Index number, Index x, Range lanes, Range stretch) {
+            pieces_.push_back({number, lane_mask(lanes), values.size() + x - stretch.begin, stretch.size()});
+            if (x + lanes.end == stretch.end) values.end += stretch.size() * velocities;
+          });
     }
     if (!values.empty()) visit(values);
   }

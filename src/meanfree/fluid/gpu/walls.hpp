@@ -50,7 +50,8 @@ class Walls {
     });
     named("f", f);
     if (balances_mass) {
-      gains_.set(number, gains_.get(number) + convert<std::uint64_t>(convert<Index>(gain * now.inverse_density * gain_scale_)));
+      gains_.set(number,
+                 gains_.get(number) + convert<std::uint64_t>(convert<Index>(gain * now.inverse_density * gain_scale_)));
     }
     when(now.load_slot >= 0, [&] {
       forget_loads();

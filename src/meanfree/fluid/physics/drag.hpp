@@ -22,11 +22,14 @@ struct Drag {
     Point velocity;
   };
 
-  /// Over a time in which u goes from `flow` to `next_flow`. It is of second order, and stable for a time of any length.
+  /// Over a time in which u goes from `flow` to `next_flow`. It is of second order, and stable for a time of any
+  /// length.
   Motion advance(const Point& velocity, const Point& flow, const Point& next_flow, double time) const {
     if (relaxation_time == 0) return {0.5 * time * (flow + next_flow), next_flow};
     const double slip = norm(flow - velocity);
-    const auto with_slip = [&](double mean_slip) { return solve(velocity, flow, next_flow, time, time * factor(mean_slip) / relaxation_time); };
+    const auto with_slip = [&](double mean_slip) {
+      return solve(velocity, flow, next_flow, time, time * factor(mean_slip) / relaxation_time);
+    };
     Motion motion = with_slip(slip);
     // A step that is short takes the slip of its middle, and one that is long that of its end.
     const double end_share = 1 - 0.5 / (1 + time / relaxation_time);
@@ -41,7 +44,8 @@ struct Drag {
   /// Exact for a constant f and a u that changes evenly. `h` is the time over relaxation_time / f.
   Motion solve(const Point& velocity, const Point& flow, const Point& next_flow, double time, double h) const {
     const bool is_short = h < 1e-3;
-    const double phi_3 = is_short ? (1 - h / 4 * (1 - h / 5 * (1 - h / 6))) / 6 : (0.5 - (1 + std::expm1(-h) / h) / h) / h;
+    const double phi_3 =
+        is_short ? (1 - h / 4 * (1 - h / 5 * (1 - h / 6))) / 6 : (0.5 - (1 + std::expm1(-h) / h) / h) / h;
     const double phi_2 = is_short ? 0.5 - h * phi_3 : (1 + std::expm1(-h) / h) / h;
     const double phi_1 = -std::expm1(-h) / h;
     const Point pull = h * (flow - velocity) + time * acceleration;

@@ -29,7 +29,8 @@ class Corners {
   CellBox box() const { return moved(box_up_to({2, 2, grid_.dimensions - 1}), first_); }
 
   /// `values` are those of the box, and NaN where there is no fluid.
-  Point interpolate(const double* values, const Settings& settings, const MaterialMap& map, const Point& point, double time) {
+  Point interpolate(const double* values, const Settings& settings, const MaterialMap& map, const Point& point,
+                    double time) {
     for (int corner = 0; corner < count_; ++corner) {
       std::copy_n(values + Index{corner} * grid_.dimensions, grid_.dimensions, velocities_[corner].begin());
     }
@@ -105,7 +106,8 @@ class Corners {
       in_fluid += weight(corner) * std::max(distances_[corner], 0.0);
       fluid_weight += distances_[corner] > 0 ? weight(corner) : 0;
       for (int a = 0; a < grid_.dimensions; ++a) {
-        normal[a] += (offset(corner)[a] == 1 ? 1 : -1) * factor(corner, (a + 1) % 3) * factor(corner, (a + 2) % 3) * distances_[corner];
+        normal[a] += (offset(corner)[a] == 1 ? 1 : -1) * factor(corner, (a + 1) % 3) * factor(corner, (a + 2) % 3) *
+                     distances_[corner];
       }
     }
     if (normal == Point{} || in_fluid == 0) return velocity;
@@ -119,7 +121,8 @@ class Corners {
     const Box box = grid_.box().grown(-1e-9 * grid_.spacing);
     for (int a = 0; a < grid_.dimensions; ++a) point[a] = std::clamp(point[a], box.lower[a], box.upper[a]);
     point[axis] = outward_sign(face) < 0 ? box.lower[axis] : box.upper[axis];
-    const Point on_face = Point::from([&](int a) { return given.moves() ? given.velocity.formula[a](point, time) : 0; });
+    const Point on_face =
+        Point::from([&](int a) { return given.moves() ? given.velocity.formula[a](point, time) : 0; });
     for (int corner = 0; corner < count_; ++corner) {
       if ((offset(corner)[axis] == 1) != (outward_sign(face) > 0)) continue;
       distances_[corner] = distances_[corner ^ 1 << axis];

@@ -18,23 +18,26 @@ constexpr std::uint32_t trial_rounds = 64;
 Drag read_drag(const Value& table, const Settings& settings) {
   if (!table.find("diameter") && !table.find("density") && !table.find("gravity")) return {};
   for (const char* key : {"diameter", "density"}) {
-    if (!table.find(key)) table.fail(fmt::format("a particle with inertia needs both 'diameter' and 'density'; add '{}'", key));
+    if (!table.find(key))
+      table.fail(fmt::format("a particle with inertia needs both 'diameter' and 'density'; add '{}'", key));
   }
   const double diameter = table["diameter"].positive();
   const double density = table["density"].positive();
   const std::optional<Value> gravity = table.find("gravity");
-  const Drag drag{density * diameter * diameter / (18 * settings.density * settings.viscosity), diameter / settings.viscosity,
+  const Drag drag{density * diameter * diameter / (18 * settings.density * settings.viscosity),
+                  diameter / settings.viscosity,
                   gravity ? (1 - settings.density / density) * gravity->point(settings.grid.dimensions) : Point{}};
   if (!(drag.relaxation_time > 1e-100 && drag.relaxation_time < 1e100)) {
-    table["diameter"].fail(fmt::format("makes a relaxation time of {:g} s; give metres, and the density in kg/m^3", drag.relaxation_time));
+    table["diameter"].fail(
+        fmt::format("makes a relaxation time of {:g} s; give metres, and the density in kg/m^3", drag.relaxation_time));
   }
   return drag;
 }
 
 }  // namespace
 
-TracerKind::TracerKind(const Value& table, const Settings& settings, const std::vector<Body>& bodies, std::uint64_t seed,
-                       Index first_id)
+TracerKind::TracerKind(const Value& table, const Settings& settings, const std::vector<Body>& bodies,
+                       std::uint64_t seed, Index first_id)
     : region_(read_body(table, settings.grid.dimensions, {}, {"count", "diameter", "density", "gravity"})),
       name_(table["name"].file_name()),
       ids_{first_id, first_id + table["count"].count(1, most_particles)},
@@ -58,14 +61,16 @@ TracerKind::TracerKind(const Value& table, const Settings& settings, const std::
   }
   table.fail(fmt::format("the shape of '{}' holds {}; move or widen it (the domain spans {} to {})", name_,
                          is_in_domain ? "next to no fluid" : "no part of the domain",
-                         format_point(settings.grid.box().lower, dimensions), format_point(settings.grid.box().upper, dimensions)));
+                         format_point(settings.grid.box().lower, dimensions),
+                         format_point(settings.grid.box().upper, dimensions)));
 }
 
 std::vector<std::optional<Point>> TracerKind::try_to_place(std::span<const Index> ids, std::uint32_t attempt) const {
   std::vector<Point> points;
   for (const Index id : ids) {
     Random random(seed_, id, attempt);
-    points.push_back(Point::from([&](int a) { return std::lerp(bounds_.lower[a], bounds_.upper[a], random.uniform()); }));
+    points.push_back(
+        Point::from([&](int a) { return std::lerp(bounds_.lower[a], bounds_.upper[a], random.uniform()); }));
   }
   std::vector<std::optional<Point>> placed(points.begin(), points.end());
   const auto keep = [&](const Body& body, bool inside) {
@@ -100,12 +105,14 @@ std::vector<Point> TracerKind::starts(std::span<const Index> ids) const {
   return points;
 }
 
-std::vector<TracerKind> read_tracer_kinds(const Value& root, const Settings& settings, const std::vector<Body>& bodies) {
+std::vector<TracerKind> read_tracer_kinds(const Value& root, const Settings& settings,
+                                          const std::vector<Body>& bodies) {
   const std::optional<Value> seed = root.find("seed");
   std::vector<TracerKind> kinds;
   for (const Value& table : root.tables("tracer")) {
     TracerKind kind(table, settings, bodies, seed ? seed->count(0) : 0, kinds.empty() ? 0 : kinds.back().ids().end);
-    if (std::ranges::any_of(kinds, [&](const TracerKind& other) { return lower_case(other.name()) == lower_case(kind.name()); })) {
+    if (std::ranges::any_of(
+            kinds, [&](const TracerKind& other) { return lower_case(other.name()) == lower_case(kind.name()); })) {
       table["name"].fail(fmt::format("an earlier tracer is called '{}' too; rename one", kind.name()));
     }
     kinds.push_back(std::move(kind));

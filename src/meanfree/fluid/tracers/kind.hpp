@@ -10,7 +10,8 @@ namespace meanfree::fluid {
 class TracerKind {
  public:
   /// Throws an InputError, also for a shape that holds no fluid.
-  TracerKind(const Value& table, const Settings& settings, const std::vector<Body>& bodies, std::uint64_t seed, Index first_id);
+  TracerKind(const Value& table, const Settings& settings, const std::vector<Body>& bodies, std::uint64_t seed,
+             Index first_id);
 
   const std::string& name() const { return name_; }
   Range ids() const { return ids_; }

@@ -41,7 +41,8 @@ void for_each_leg(const Grid& grid, Point from, Point to, const Visit& visit) {
 
 }  // namespace
 
-void meet_obstacles(const Settings& settings, const std::vector<Body>& bodies, bool has_inertia, std::span<Move> moves) {
+void meet_obstacles(const Settings& settings, const std::vector<Body>& bodies, bool has_inertia,
+                    std::span<Move> moves) {
   for (Move& move : moves) meet_faces(settings, has_inertia, move);
   for (const Body& body : bodies) {
     const Box bounds = body.is_container ? Box::everywhere() : body.shape->bounds();

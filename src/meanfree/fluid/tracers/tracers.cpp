@@ -32,11 +32,15 @@ Tracers::Tracers(const Value& root, const Problem& problem, const GridFields& fi
       copied_steps_(kinds_.size(), -1) {
   if (kinds_.empty()) return;
   const double cells_per_step = problem.model.forecast.speed / problem.model.velocity_unit;
-  while (interval_ > 1 && (round_steps % interval_ != 0 || static_cast<double>(interval_) * cells_per_step > longest_move)) --interval_;
+  while (interval_ > 1 &&
+         (round_steps % interval_ != 0 || static_cast<double>(interval_) * cells_per_step > longest_move))
+    --interval_;
   const double bytes = particle_bytes * static_cast<double>(kinds_.back().ids().end) / problem.ranks().count();
-  const double room = host_.info().memory - (problem.choice.device.has_own_memory ? 0 : problem.memory_bytes(problem.choice.device));
+  const double room =
+      host_.info().memory - (problem.choice.device.has_own_memory ? 0 : problem.memory_bytes(problem.choice.device));
   if (!problem.plan && bytes > room) {
-    root["tracer"].fail(fmt::format("the particles need {} of memory, and {} is left; lower their count", format_bytes(bytes), format_bytes(room)));
+    root["tracer"].fail(fmt::format("the particles need {} of memory, and {} is left; lower their count",
+                                    format_bytes(bytes), format_bytes(room)));
   }
   for (const TracerKind& kind : kinds_) {
     clouds_.emplace_back(domain_, kind.name());
@@ -48,9 +52,10 @@ std::vector<Fact> Tracers::facts() const {
   std::vector<Fact> facts;
   for (const TracerKind& kind : kinds_) {
     const double time = kind.drag().relaxation_time;
-    facts.push_back({"tracer " + kind.name(),
-                     fmt::format("ids {} to {}, moved every {} steps{}", kind.ids().begin, kind.ids().end - 1, interval_,
-                                 time > 0 ? fmt::format(", with a relaxation time of {:.3g} s", time) : "")});
+    facts.push_back(
+        {"tracer " + kind.name(),
+         fmt::format("ids {} to {}, moved every {} steps{}", kind.ids().begin, kind.ids().end - 1, interval_,
+                     time > 0 ? fmt::format(", with a relaxation time of {:.3g} s", time) : "")});
   }
   return facts;
 }
@@ -74,7 +79,8 @@ std::vector<Species> Tracers::species(const std::function<Index()>& now) {
 std::vector<Point> Tracers::flow_around(const Cloud& cloud, Index step) const {
   fields_.reach(1);
   const GridField& velocity = *std::ranges::find(fields_.fields, "velocity", &GridField::name);
-  return flow_at(problem_.settings, problem_.map, velocity, cloud.particles.position.read(), problem_.model.clock.time(step));
+  return flow_at(problem_.settings, problem_.map, velocity, cloud.particles.position.read(),
+                 problem_.model.clock.time(step));
 }
 
 void Tracers::release() {
@@ -100,7 +106,8 @@ void Tracers::move(Cloud& cloud, const Drag& drag, Index steps) {
   const double time = problem_.model.clock.time(steps);
   Particles<double>& particles = cloud.particles;
   const auto views = [&] {
-    return std::array{particles.position.view(host_), cloud.velocity.view(host_), cloud.flow.view(host_), cloud.origin.view(host_)};
+    return std::array{particles.position.view(host_), cloud.velocity.view(host_), cloud.flow.view(host_),
+                      cloud.origin.view(host_)};
   };
   cpu::parallel_ranges(particles.owned(), 1024, [&](Range some) {
     const auto [x, v, u, origin] = views();
@@ -154,12 +161,14 @@ std::uint64_t Tracers::hash() const {
 
 void Tracers::save(CheckpointWriter& writer) const {
   writer.put("tracers.step", std::array{step_});
-  for (std::size_t k = 0; k < kinds_.size(); ++k) save_particles(writer, fmt::format("tracers.{}", k), clouds_[k].particles);
+  for (std::size_t k = 0; k < kinds_.size(); ++k)
+    save_particles(writer, fmt::format("tracers.{}", k), clouds_[k].particles);
 }
 
 void Tracers::restore(const CheckpointReader& reader) {
   step_ = reader.one<Index>("tracers.step");
-  for (std::size_t k = 0; k < kinds_.size(); ++k) restore_particles(reader, fmt::format("tracers.{}", k), clouds_[k].particles);
+  for (std::size_t k = 0; k < kinds_.size(); ++k)
+    restore_particles(reader, fmt::format("tracers.{}", k), clouds_[k].particles);
 }
 
 }  // namespace meanfree::fluid

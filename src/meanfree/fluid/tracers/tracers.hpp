@@ -8,8 +8,8 @@
 
 namespace meanfree::fluid {
 
-/// The particles that a flow carries, and that do not act on it. They live on the CPU, on the rank that owns their cell,
-/// and read only the cells around them. All but the first three calls are collective.
+/// The particles that a flow carries, and that do not act on it. They live on the CPU, on the rank that owns their
+/// cell, and read only the cells around them. All but the first three calls are collective.
 class Tracers {
  public:
   Tracers(const Value& root, const Problem& problem, const GridFields& fields);

@@ -21,13 +21,17 @@ GridField material_field(const MaterialMap& map) {
 }
 
 GridField component_of(const GridField& vector, Index axis) {
-  return {vector.name + "_" + axis_names[axis], vector.unit, {}, [vector, axis](std::span<const CellBox> boxes) {
+  return {vector.name + "_" + axis_names[axis],
+          vector.unit,
+          {},
+          [vector, axis](std::span<const CellBox> boxes) {
             const std::vector<double> all = vector.read_boxes(boxes);
             std::vector<double> values(all.size() / vector.components());
             for (Index i = 0; i < std::ssize(values); ++i)
               values[i] = all[i * vector.components() + axis - vector.axes.begin];
             return values;
-          }, vector.margin};
+          },
+          vector.margin};
 }
 
 }  // namespace

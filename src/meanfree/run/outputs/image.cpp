@@ -162,7 +162,9 @@ class Image : public Output {
 }  // namespace
 
 OutputKind image_output(const GridFields& source) {
-  return {"image", {"field", "plane", "species"}, [source](const Value& table) { return std::make_unique<Image>(source, table); }};
+  return {"image", {"field", "plane", "species"}, [source](const Value& table) {
+            return std::make_unique<Image>(source, table);
+          }};
 }
 
 }  // namespace meanfree

@@ -21,7 +21,7 @@ std::vector<CellBox> boxes_around(const Stencil& stencil, const Grid& grid) {
   }
   // Between the two sides of a periodic face, there may be rows that this rank lacks.
   const bool may_wrap = (grid.periodic[1] && all[1].size() == grid.cells[1] && grid.cells[1] > 2) ||
- (grid.periodic[2] && all[2].size() == grid.cells[2] && grid.cells[2] > 2);
+                        (grid.periodic[2] && all[2].size() == grid.cells[2] && grid.cells[2] > 2);
   return !may_wrap && volume(all) <= 4 * std::ssize(each) ? std::vector{all} : each;
 }
 
@@ -62,8 +62,8 @@ class Probes : public Output {
     }
     depth_ = partition.ranks().max(depth_) + margin_of(fields_);
     for (std::size_t first = 0; first < stencils_.size(); first += Batch::most_points) {
-      batches_.emplace_back(
-          std::span(stencils_).subspan(first, std::min(Batch::most_points, stencils_.size() - first)), partition.grid());
+      batches_.emplace_back(std::span(stencils_).subspan(first, std::min(Batch::most_points, stencils_.size() - first)),
+                            partition.grid());
     }
   }
 

@@ -27,16 +27,18 @@ class Snapshot : public Output {
     const hdf5::Type real = source_.double_precision ? hdf5::Type::float64 : hdf5::Type::float32;
     std::vector<ImageArray> arrays;
     for (const auto& [field, is_material] : fields_) {
-      arrays.push_back({field.name, field.components(), is_material ? hdf5::Type::int32 : real, [&field = field](const CellBox& box) {
-        // Solids hold 0, since NaN would spread through a viewer's interpolation and streamlines.
-        std::vector<double> values = field.read(box);
-        for (double& value : values) value = std::isnan(value) ? 0 : value;
-        return values;
-      }});
+      arrays.push_back({field.name, field.components(), is_material ? hdf5::Type::int32 : real,
+                        [&field = field](const CellBox& box) {
+                          // Solids hold 0, since NaN would spread through a viewer's interpolation and streamlines.
+                          std::vector<double> values = field.read(box);
+                          for (double& value : values) value = std::isnan(value) ? 0 : value;
+                          return values;
+                        }});
     }
     const Partition& partition = source_.map.partition();
     source_.reach(margin_of(fields_));
-    write_vtk(frame.add_file("vtkhdf"), frame.time, partition.ranks(), partition.grid().space(), partition.own_cells(), arrays);
+    write_vtk(frame.add_file("vtkhdf"), frame.time, partition.ranks(), partition.grid().space(), partition.own_cells(),
+              arrays);
   }
 
   GridFields source_;
@@ -47,7 +49,9 @@ class Snapshot : public Output {
 }  // namespace
 
 OutputKind snapshot_output(const GridFields& source) {
-  return {"snapshot", {"fields", "species"}, [source](const Value& table) { return std::make_unique<Snapshot>(source, table); }};
+  return {"snapshot", {"fields", "species"}, [source](const Value& table) {
+            return std::make_unique<Snapshot>(source, table);
+          }};
 }
 
 }  // namespace meanfree

@@ -9,7 +9,8 @@ std::vector<Species> choose_species(const std::vector<Species>& all, const Value
   std::vector<Species> chosen;
   for (const Value& name : names.is(Setting::Kind::list) ? names.list() : std::vector{names}) {
     const Species& species = all[name.choice(known)];
-    if (std::ranges::count(chosen, species.name, &Species::name) > 0) name.fail("repeats an earlier species; remove it");
+    if (std::ranges::count(chosen, species.name, &Species::name) > 0)
+      name.fail("repeats an earlier species; remove it");
     chosen.push_back(species);
   }
   if (chosen.empty()) names.fail("is empty; name a species");

@@ -21,9 +21,11 @@ class Track : public Output {
     if (!ids) return;
     for (const Value& id : ids->list()) {
       ids_.push_back(id.count(0));
-      if (std::ranges::any_of(species_, [&](const Species& species) { return species.ids.contains(ids_.back()); })) continue;
+      if (std::ranges::any_of(species_, [&](const Species& species) { return species.ids.contains(ids_.back()); }))
+        continue;
       Words ranges;
-      for (const Species& s : species_) ranges.push_back(fmt::format("{} to {} ({})", s.ids.begin, s.ids.end - 1, s.name));
+      for (const Species& s : species_)
+        ranges.push_back(fmt::format("{} to {} ({})", s.ids.begin, s.ids.end - 1, s.name));
       id.fail(fmt::format("no particle has the id {}; give {}", ids_.back(), alternatives(ranges)));
     }
     if (ids_.empty()) ids->fail("is empty; give an id");
@@ -89,8 +91,9 @@ class Track : public Output {
 }  // namespace
 
 OutputKind track_output(const std::vector<Species>& all, int dimensions) {
-  return {"track", {"species", "ids"},
-          [all, dimensions](const Value& table) { return std::make_unique<Track>(all, dimensions, table); }};
+  return {"track", {"species", "ids"}, [all, dimensions](const Value& table) {
+            return std::make_unique<Track>(all, dimensions, table);
+          }};
 }
 
 }  // namespace meanfree
