@@ -21,7 +21,9 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
-# Users of the library do not need these two.
+# Users of the library need not find these.
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(cmake/Devices.cmake)

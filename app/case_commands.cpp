@@ -14,17 +14,12 @@ namespace {
 
 std::atomic<bool> stop_requested = false;
 
-/// The first signal ends the run in good order, and a second at once. But batch systems and launchers can each pass on
-/// the same signal, so that holds neither for SIGUSR1 nor among ranks.
-void stop_on_signals(const Ranks& ranks) {
+/// If `only_once`, the same signal again ends the process at once.
+void stop_on(int signal, bool only_once) {
   struct sigaction action{};
   action.sa_handler = [](int) { stop_requested = true; };
-  for (const int number : {SIGINT, SIGTERM, SIGUSR1}) {
-    action.sa_flags = SA_RESTART | (number == SIGUSR1 || ranks.count() > 1 ? 0 : SA_RESETHAND);
-    sigaction(number, &action, nullptr);
-  }
-  // A closed pipe for the progress, or a limit on file sizes, must not kill the run unexplained.
-  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+  action.sa_flags = SA_RESTART | (only_once ? SA_RESETHAND : 0);
+  sigaction(signal, &action, nullptr);
 }
 
 Simulation load(const CaseArguments& arguments, Circumstances circumstances,
@@ -60,6 +55,7 @@ int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_r
 }
 
 int run_case(const Ranks& ranks, RunArguments arguments) {
+  stop_on(SIGUSR1, false);
   arguments.quiet = arguments.quiet || !ranks.is_first();
   if (arguments.dump_kernels) {
     arguments.device = arguments.device.value_or("opencl");
@@ -73,7 +69,10 @@ int run_case(const Ranks& ranks, RunArguments arguments) {
   Simulation simulation =
       load(arguments, {.ranks = ranks}, arguments.resume ? std::optional<Path>(folder) : std::nullopt);
   const auto on_start = [&] {
-    stop_on_signals(ranks);
+    // A batch system and a launcher can each pass on the same signal.
+    for (const int number : {SIGINT, SIGTERM}) stop_on(number, ranks.count() == 1);
+    // A closed pipe for the progress, or a limit on file sizes, must not kill the run unexplained.
+    for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
     if (!arguments.quiet) print(simulation.facts());
   };
   const Summary summary = simulation.run({.folder = folder,

@@ -18,6 +18,7 @@ set_source_files_properties(${gpu_kernel_sources} PROPERTIES COMPILE_OPTIONS -Og
 
 target_include_directories(meanfree_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(meanfree_core SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
 target_compile_features(meanfree_core PUBLIC cxx_std_20)
 
 # With no contraction, a formula gives the same bits in a pack, in a scalar, on any thread and on a GPU.
@@ -36,7 +37,7 @@ target_link_libraries(
   meanfree_core
   PUBLIC OpenMP::OpenMP_CXX fmt::fmt PkgConfig::highway
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:CLI11::CLI11> tomlplusplus::tomlplusplus
-          PkgConfig::muparser PkgConfig::cairo HDF5::HDF5 MPI::MPI_CXX)
+          PkgConfig::muparser PkgConfig::cairo ${HDF5_C_LIBRARIES} MPI::MPI_CXX)
 if(has_cuda)
   # The static runtime looks for the driver only when it is first called, so the program starts without one.
   target_link_libraries(meanfree_core PRIVATE CUDA::cudart_static)

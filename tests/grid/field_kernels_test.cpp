@@ -69,6 +69,11 @@ TYPED_TEST(FieldsTogether, ASumBringsEachHaloCellHomeOnce) {
     for_each_cell(domain.own_cells(),
                   [&](const Cell& cell) { expected.push_back(copies[expected_at(space, cell)[1]]); });
     EXPECT_EQ(field.read(), expected);
+    EXPECT_EQ(field.sum(), std::reduce(copies.begin(), copies.end()));
+    EXPECT_EQ(field.reduce(Reduction::max), std::ranges::max(copies));
+    Index past = 0;
+    for_each_cell(field.held_cells(), [&](const Cell& cell) { past += cell[0] >= space.cells[0] ? 1 : 0; });
+    EXPECT_EQ(volume(field.cells_past(0, true)), past);
   });
 }
 

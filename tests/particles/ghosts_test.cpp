@@ -1,5 +1,6 @@
 #include <map>
 
+#include "meanfree/particles/cell_list.hpp"
 #include "particles/scene.hpp"
 
 namespace meanfree {
@@ -138,6 +139,10 @@ TEST_P(ParticlesTogether, MistakesAreNamedOnAllRanks) {
   Particles<float, 2> particles(domain, "dust");
   particles.add(1);
   EXPECT_TRUE(says(fault([&] { particles.refresh_ghosts(); }), {"get_ghosts first"}));
+  CellList cells(particles, 0.2);
+  EXPECT_TRUE(says(fault([&] { cells.in_cell_order(); }), {"build their cell list"}));
+  particles.get_ghosts(0.1);
+  EXPECT_TRUE(says(fault([&] { particles.require_ghosts("a search", 0.2); }), {"reach 0.1", "as far as 0.2"}));
   EXPECT_THROW(particles.add_property<float>("position"), InputError);
   EXPECT_THROW(particles.get_ghosts(-1), InputError);
   EXPECT_THROW(Particles<float>(domain, "flat"), InputError);

@@ -151,7 +151,7 @@ def refusal(meanfree, folder, case, *overrides):
         ("boundary.y_max.velocity.0=U * x", ["boundary.y_max.velocity.0"]),
         ("time.step=1e-3", ["time.step"]),
         ("time.end=0.1", ["end later"]),
-        ('output.0={name="totals", kind="points", at=[[0.5, 0.5]], fields=["pressure"]}', ["other columns"]),
+        ('output.0={name="totals", kind="points", at=[[0.5, 0.5]], fields=["pressure"]}', ["output.0", "new name"]),
     ],
 )
 def test_changed_physics_is_refused_by_its_key(meanfree, override, parts):
@@ -191,18 +191,39 @@ def test_a_damaged_checkpoint_is_never_used(meanfree):
         assert Results(first.folder).summary["state_hash"] == first.summary["state_hash"]
 
 
-def test_a_table_that_has_lost_rows_is_refused(meanfree):
+@pytest.mark.parametrize("edit", [lambda rows: rows[:3], lambda rows: [rows[0], "# a note\n", *rows[1:]]])
+def test_a_table_that_was_edited_is_refused(meanfree, edit):
     folder = meanfree.run(small_case()).folder
-    (folder / "totals.csv").write_text("".join((folder / "totals.csv").read_text().splitlines(keepends=True)[:3]))
-    assert "lost rows" in refusal(meanfree, folder, small_case())
+    (folder / "totals.csv").write_text("".join(edit((folder / "totals.csv").read_text().splitlines(keepends=True))))
+    assert "edited or has lost rows" in refusal(meanfree, folder, small_case())
+
+
+def test_a_new_output_does_not_replace_a_file_of_the_users(meanfree):
+    folder = meanfree.run(small_case()).folder
+    (folder / "mine.csv").write_text("measured\n")
+    assert "mine.csv" in refusal(meanfree, folder, small_case(), 'output.1={name="mine", kind="totals"}')
+
+
+def test_finished_results_are_not_replaced_by_those_of_other_physics(meanfree):
+    first = meanfree.run(long_case(), "time.steps=5")
+    assert "fluid.viscosity" in refusal(meanfree, first.folder, long_case(), "fluid.viscosity=1")
+    assert meanfree.run(long_case(), "time.steps=5", resume=first.folder).summary["first_step"] == 0
+
+
+def test_a_run_that_has_a_checkpoint_is_not_rewound_to_it_once_it_has_finished(meanfree):
+    folder = meanfree.run(long_case(checkpoint={}), "time.steps=5").folder
+    meanfree.run(long_case(), "time.steps=50", resume=folder)
+    assert "end later" in refusal(meanfree, folder, long_case(), "time.steps=20")
 
 
 def test_a_state_that_has_gone_wrong_is_not_saved(meanfree):
     push = {"viscosity": 0.02, "density": 1, "speed": 1, "acceleration": ["t > 0.1 ? 1e4 * sin(9 * y) : 0", 0]}
-    process, folder = meanfree.attempt(small_case(fluid=push, checkpoint={"every": 1}))
+    case = small_case(fluid=push, checkpoint={"every": 1}, output=[output("image", field="pressure")])
+    process, folder = meanfree.attempt(case)
     assert process.returncode == 1
+    assert len(Results(folder).files("image")) == 2
     failed_at = Results(folder).summary["steps"]
-    meanfree.attempt(small_case(fluid=push, checkpoint={"every": 1}), resume=folder)
+    meanfree.attempt(case, resume=folder)
     assert Results(folder).summary["first_step"] == failed_at - 1
 
 

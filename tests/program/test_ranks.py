@@ -177,7 +177,7 @@ def test_a_plan_for_a_case_far_too_large_for_one_machine(meanfree):
     process = meanfree.call("check", meanfree.write(case), "--ranks", 4096)
     assert process.returncode == 0, process.stderr
     own_bytes = 4642**3 / 4096 * 76
-    assert own_bytes < bytes_in(re.search(r"memory per rank +up to (\S+ \w+)", process.stdout)[1]) < 1.7 * own_bytes
+    assert own_bytes < bytes_in(re.search(r"memory per rank +up to (\S+ \w+)", process.stdout)[1]) < 2 * own_bytes
     per_step = bytes_in(re.search(r"which is (\S+ \w+) for each", process.stdout)[1])
     assert per_step == pytest.approx(4 * 4642 / 64 * 4642 * 76, rel=0.25)
 

@@ -105,13 +105,42 @@ def test_a_large_particle_falls_at_the_speed_of_the_drag_curve(meanfree, diamete
     assert speed**2 == pytest.approx(4 / 3 * 1.5 * 9.81 * diameter / coefficient, rel=1e-3)
 
 
-def test_heavy_particles_come_to_rest_on_a_thin_sheet_and_on_the_floor(meanfree):
-    shelf = {"shape": "box", "lower": [-1, 0.503], "size": [1.5, 1e-4]}
+def sand_on(body, **tables):
     sand = tracer(300, [0.5, 0.8], 0.15, diameter=0.3, density=10, gravity=[0, -9.81])
-    case = periodic(2, boundary={"all": "wall"}, time={"end": 5}, body=[shelf], tracer=[sand])
-    first, last = first_and_last(meanfree.run(case))
-    assert last["y"][first["x"] < 0.5] == pytest.approx(0.506, abs=0.003)
+    return periodic(2, boundary={"all": "wall"}, time={"end": 5}, body=[body], tracer=[sand]) | tables
+
+
+@pytest.mark.parametrize("step", [None, 0.5])
+def test_heavy_particles_come_to_rest_on_a_thin_sheet_and_on_the_floor(meanfree, step):
+    shelf = {"shape": "box", "lower": [-1, 0.503], "size": [1.5, 1e-4]}
+    first, last = first_and_last(meanfree.run(sand_on(shelf), *([f"time.step={step}"] if step else [])))
+    assert last["y"][first["x"] < 0.5] == pytest.approx(0.5031, abs=1e-6)
     assert (last["y"][first["x"] > 0.5] == 0).all()
+    assert np.abs(points(last, "velocity_")).max() < 1e-9
+
+
+def test_they_slide_to_the_bottom_of_a_bowl_and_of_a_groove(meanfree):
+    bowl = {"shape": "sphere", "center": [0.5, 0.6], "radius": 0.39, "invert": True}
+    groove = {"shape": "formula", "inside": "y - 0.21 - abs(x - 0.5)"}
+    for body in [bowl, groove]:
+        last = meanfree.run(sand_on(body, time={"end": 10})).last("track")
+        assert np.abs(points(last) - [0.5, 0.21]).max() < 0.002
+
+
+def test_they_slide_off_a_mesh_and_never_enter_it(meanfree):
+    pyramid = {"shape": "stl", "file": str(EXAMPLES / "pyramid.stl"), "scale": 0.005, "translate": [0.5, 0.5, 0.1]}
+    sand = tracer(300, [0.5, 0.5, 0.8], 0.15, diameter=0.3, density=10, gravity=[0, 0, -9.81])
+    case = periodic(3, boundary={"all": "wall"}, time={"end": 5}, body=[pyramid], tracer=[sand])
+    last = meanfree.run(case).last("track")
+    assert (last["z"] == 0).all()
+    assert np.abs(points(last)[:, :2] - 0.5).max(axis=1).min() > 0.249
+
+
+def test_they_do_not_enter_a_mesh_through_a_periodic_face(meanfree):
+    pyramid = {"shape": "stl", "file": str(EXAMPLES / "pyramid.stl"), "scale": 0.008, "translate": [0, 0.5, 0.1]}
+    sand = tracer(100, [0.8, 0.5, 0.25], 0.05, diameter=0.3, density=10, gravity=[9.81, 0, 0])
+    last = meanfree.run(periodic(3, time={"end": 2}, body=[pyramid], tracer=[sand])).last("track")
+    assert last["x"] == pytest.approx(1, abs=1e-3)
 
 
 def test_they_pass_a_body_and_leave_through_the_outlet(meanfree):

@@ -4,7 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <cctype>
+#include <cstring>
 #include <map>
+
+#include "meanfree/base/hash.hpp"
 
 namespace meanfree {
 namespace {
@@ -32,6 +35,16 @@ std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return lower;
+}
+
+std::uint64_t hash_text(std::string_view text) {
+  std::uint64_t hash = text.size();
+  for (std::size_t at = 0; at < text.size(); at += sizeof hash) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &text[at], std::min(sizeof word, text.size() - at));
+    hash += scramble(scramble(at + 1) + word);
+  }
+  return hash;
 }
 
 const std::string& nearest_word(std::string_view word, const Words& known) {

@@ -16,6 +16,9 @@ inline constexpr std::array<const char*, 3> axis_names = {"x", "y", "z"};
 
 std::string lower_case(std::string_view text);
 
+/// Of any bytes. Checkpoints hold such hashes, so it must stay as it is.
+std::uint64_t hash_text(std::string_view text);
+
 /// The word of `known` that the fewest edits turn `word` into. `known` is not empty.
 const std::string& nearest_word(std::string_view word, const Words& known);
 

@@ -28,6 +28,9 @@ using NumberOf = typename NumberIn<T>::Type;
 template <class T, int N = 3>
 struct Vec : std::array<T, N> {
   constexpr Vec() : std::array<T, N>{} {}
+  constexpr explicit Vec(T x)
+    requires(N == 1)
+      : std::array<T, N>{x} {}
   constexpr Vec(T x, T y)
     requires(N == 2)
       : std::array<T, N>{x, y} {}

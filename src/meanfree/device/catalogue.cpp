@@ -51,14 +51,10 @@ DeviceInfo find_device(const std::string& name) {
       for (const DeviceInfo& device : devices) names.push_back(device.name());
       throw InputError(fmt::format("there is no such device; use {}", alternatives(names)));
     }
-    DeviceInfo found = devices[number];
     if constexpr (Cuda::is_built) {
-      if (found.kind == DeviceKind::cuda) found = cuda::inspect(found);
+      if (devices[number].kind == DeviceKind::cuda) return cuda::inspect(devices[number]);
     }
-    if (found.kind == DeviceKind::cuda || found.kind == DeviceKind::opencl) {
-      found.memory /= static_cast<double>(divide_up(share.count, std::ssize(devices)));
-    }
-    return found;
+    return devices[number];
   } catch (const std::runtime_error& error) {
     throw InputError(fmt::format("device {}: {}", name, error.what()));
   }

@@ -48,7 +48,9 @@ void Column::clear(Range items) {
 
 Column& SpareColumns::like(const Column& column, Index items, std::size_t number) {
   const std::pair key(column.numbers.index(), number);
-  if (!columns_.contains(key)) columns_.emplace(key, column.like("values on their way"));
+  // Its reports should name the column.
+  if (column.device().info().kind == DeviceKind::checked) columns_.erase(key);
+  if (!columns_.contains(key)) columns_.emplace(key, column.like(column.name() + ", on its way"));
   Column& spare = columns_.at(key);
   spare.components = column.components;
   spare.reserve(items);

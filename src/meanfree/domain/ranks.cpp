@@ -67,9 +67,12 @@ std::vector<std::byte> Ranks::gather_bytes(std::span<const std::byte> own) const
   if (count_ == 1) return {own.begin(), own.end()};
   std::vector<int> sizes(count_);
   std::vector<int> starts(count_);
-  const int size = static_cast<int>(own.size());
+  const int size = static_cast<int>(std::min<std::size_t>(own.size(), std::numeric_limits<int>::max()));
   agree_on(Collective::gather);
   MPI_Allgather(&size, 1, MPI_INT, sizes.data(), 1, MPI_INT, MPI_COMM_WORLD);
+  if (std::reduce(sizes.begin(), sizes.end(), Index{0}) >= std::numeric_limits<int>::max()) {
+    throw RunError("the ranks cannot gather over 2 GiB to all of them");
+  }
   std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), 0);
   std::vector<std::byte> all(starts.back() + sizes.back());
   agree_on(Collective::gather);

@@ -61,6 +61,8 @@ void describe_plan(const Problem& problem, const Plan& plan, std::vector<Fact>& 
   const Index halo = problem.partition().halo();
   facts.push_back({"ranks", fmt::format("{}, with {} fluid cells each", ranks,
                                         describe_range(plan.fewest_cells, plan.most_cells))});
+  if (plan.idle_ranks > 0)
+    facts.back().text += fmt::format("; {} stay idle, since the grid has too few rows", plan.idle_ranks);
   facts.push_back({"memory per rank",
                    fmt::format("up to {}; {} in all", format_bytes(plan.most_bytes), format_bytes(plan.all_bytes))});
   facts.push_back({"halo per rank", halo == 0

@@ -124,6 +124,10 @@ Model choose_model(const Settings& settings, const MaterialMap& map, const Drain
     for_each_choice(model, [&]<class T>(const std::string& name, T& value) {
       value = static_cast<T>(checkpoint->one<double>("fluid." + name));
     });
+    if (choice.forecast.speed > 1.05 * model.forecast.speed) {
+      model.forecast.speed_source = fmt::format(
+          "as in the checkpoint, but {:.4g} m/s is now expected, at a higher Mach number", choice.forecast.speed);
+    }
   }
   return model;
 }

@@ -51,6 +51,7 @@ Plan::Plan(const Settings& settings, const std::vector<Body>& bodies, const Shar
     most_bytes = std::max(most_bytes, bytes);
     most_halo_bytes = std::max(most_halo_bytes, (shares.live_cells(rank) - own) * cell_bytes);
     all_bytes += bytes;
+    idle_ranks += shares.rows_held(rank) == 0 ? 1 : 0;
   }
 }
 

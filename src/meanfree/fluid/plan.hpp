@@ -20,6 +20,7 @@ struct Plan {
   double most_bytes = 0;
   double most_halo_bytes = 0;
   double all_bytes = 0;
+  int idle_ranks = 0;
 };
 
 }  // namespace meanfree::fluid

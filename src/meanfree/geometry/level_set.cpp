@@ -213,7 +213,7 @@ std::vector<bool> LevelSet::contains(std::span<const Point> points) const {
   return inside;
 }
 
-std::vector<bool> LevelSet::blocks(std::span<const Point> from, std::span<const Point> to) const {
+std::vector<std::optional<Hit>> LevelSet::hits(std::span<const Point> from, std::span<const Point> to) const {
   const std::vector<double> from_levels = levels_at(from);
   const std::vector<double> to_levels = levels_at(to);
   std::vector<Segment> segments;
@@ -221,9 +221,27 @@ std::vector<bool> LevelSet::blocks(std::span<const Point> from, std::span<const 
     if (!(from_levels[i] < 0)) segments.push_back({from[i], to[i], from_levels[i], to_levels[i]});
   }
   SegmentSearch(level_, invert_ ? -1 : 1).run(segments);
-  std::vector<bool> blocked;
-  for (auto next = segments.begin(); const double level : from_levels) blocked.push_back(level < 0 || next++->hit);
-  return blocked;
+
+  std::vector<Point> around;
+  for (const Segment& s : segments) {
+    const Point last_outside = s.from + s.low * (s.to - s.from);
+    const double step = 1e-6 * norm(s.to - s.from) + 1e-10 * norm(last_outside);
+    for (int face = 0; s.hit && face < 6; ++face) around.push_back(last_outside + step * Point(outward_of(face)));
+  }
+  const std::vector<double> levels = around.empty() ? std::vector<double>() : levels_at(around);
+  std::vector<std::optional<Hit>> found(from.size());
+  auto segment = segments.begin();
+  for (std::size_t i = 0, level = 0; i < from.size(); ++i) {
+    if (from_levels[i] < 0) {
+      found[i] = Hit{};
+    } else if (const Segment& s = *segment++; s.hit) {
+      const Point slope =
+          Point::from([&](int a) { return levels[level + face_of(a, true)] - levels[level + face_of(a, false)]; });
+      found[i] = {s.low, std::isfinite(norm(slope)) ? slope : Point{}};
+      level += 6;
+    }
+  }
+  return found;
 }
 
 }  // namespace meanfree

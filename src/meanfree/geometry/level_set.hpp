@@ -17,7 +17,7 @@ class LevelSet : public Shape {
 
   std::vector<Span> solid(const Grid& grid) const override;
   std::vector<bool> contains(std::span<const Point> points) const override;
-  std::vector<bool> blocks(std::span<const Point> from, std::span<const Point> to) const override;
+  std::vector<std::optional<Hit>> hits(std::span<const Point> from, std::span<const Point> to) const override;
 
  private:
   Footprint trace(const Grid& grid, bool with_cuts) const;

@@ -140,11 +140,11 @@ std::vector<bool> MeshShape::contains(std::span<const Point> points) const {
   return inside;
 }
 
-std::vector<bool> MeshShape::blocks(std::span<const Point> from, std::span<const Point> to) const {
+std::vector<std::optional<Hit>> MeshShape::hits(std::span<const Point> from, std::span<const Point> to) const {
   std::call_once(tree_built_, [&] { tree_ = std::make_unique<TriangleTree>(triangles_); });
-  std::vector<bool> blocked;
-  for (std::size_t i = 0; i < from.size(); ++i) blocked.push_back(tree_->crosses(from[i], to[i]));
-  return blocked;
+  std::vector<std::optional<Hit>> found;
+  for (std::size_t i = 0; i < from.size(); ++i) found.push_back(tree_->first_hit(from[i], to[i]));
+  return found;
 }
 
 }  // namespace meanfree

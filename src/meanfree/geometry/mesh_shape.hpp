@@ -18,7 +18,7 @@ class MeshShape : public Shape {
   Footprint footprint(const Grid& grid) const override;
   std::vector<Span> solid(const Grid& grid) const override;
   std::vector<bool> contains(std::span<const Point> points) const override;
-  std::vector<bool> blocks(std::span<const Point> from, std::span<const Point> to) const override;
+  std::vector<std::optional<Hit>> hits(std::span<const Point> from, std::span<const Point> to) const override;
 
  private:
   /// A container's inside reaches a little way out of its openings, so that a tube is open right up to its ends.
@@ -33,7 +33,7 @@ class MeshShape : public Shape {
   Box bounds_;
   bool invert_;
 
-  // Most runs never ask what a mesh contains or blocks.
+  // Most runs never ask what a mesh contains, or where a way hits it.
   mutable std::once_flag closed_built_;
   mutable std::unique_ptr<TriangleTree> closed_;
   mutable std::once_flag tree_built_;

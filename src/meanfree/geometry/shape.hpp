@@ -53,6 +53,12 @@ inline void append_span(std::vector<Span>& spans, Index row, Range x, int materi
   }
 }
 
+/// Where a straight way first meets a shape.
+struct Hit {
+  double fraction = 0;
+  Point normal;  ///< Of any length, and to either side. It is zero where the shape has none.
+};
+
 /// A solid region of space, or a sheet.
 class Shape {
  public:
@@ -68,8 +74,8 @@ class Shape {
   /// For each point, whether it is inside.
   virtual std::vector<bool> contains(std::span<const Point> points) const = 0;
 
-  /// For each pair, whether the straight way from the first to the second meets the shape.
-  virtual std::vector<bool> blocks(std::span<const Point> from, std::span<const Point> to) const = 0;
+  /// For each pair, the hit of the way from the first to the second, if any.
+  virtual std::vector<std::optional<Hit>> hits(std::span<const Point> from, std::span<const Point> to) const = 0;
 };
 
 }  // namespace meanfree

@@ -73,7 +73,7 @@ int keep_visible(const MaterialMap& map, const std::set<int>& materials, const P
   const std::vector<Point> eyes(centers.size(), map.grid().position(eye));
   std::vector<int> hidden_by(neighbours.size());
   for (const int material : materials) {
-    const std::vector<bool> hidden = map.bodies()[material - 1].shape->blocks(eyes, centers);
+    const auto hidden = map.bodies()[material - 1].shape->hits(eyes, centers);
     for (std::size_t i = 0; i < hidden.size(); ++i) {
       if (hidden[i] && hidden_by[i] == 0) hidden_by[i] = material;
     }

@@ -92,13 +92,19 @@ double TriangleTree::winding_number(const Point& point) const {
   return angle / (4 * std::numbers::pi);
 }
 
-bool TriangleTree::crosses(const Point& from, const Point& to) const {
+std::optional<Hit> TriangleTree::first_hit(const Point& from, const Point& to) const {
   Box around{from, from};
   around.include(to);
-  bool crossed = false;
-  walk([&](const Node& node) { return !crossed && node.box.overlaps(around); },
-       [&](const Triangle& triangle) { crossed = crossed || pierces(triangle, from, to); });
-  return crossed;
+  std::optional<Hit> first;
+  walk([&](const Node& node) { return node.box.overlaps(around); },
+       [&](const Triangle& triangle) {
+         if (!pierces(triangle, from, to)) return;
+         const Point normal = area_vector(triangle);
+         const double share = dot(triangle[0] - from, normal) / dot(to - from, normal);
+         const Hit hit{share > 0 ? std::min(share, 1.0) : 0, normal};
+         if (!first || hit.fraction < first->fraction) first = hit;
+       });
+  return first;
 }
 
 }  // namespace meanfree

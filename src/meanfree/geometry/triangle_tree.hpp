@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "meanfree/base/triangle.hpp"
+#include "meanfree/geometry/shape.hpp"
 
 namespace meanfree {
 
@@ -15,7 +16,7 @@ class TriangleTree {
   /// near 0 outside, even with holes and cracks. Far groups count as dipoles (Barill et al. 2018), to about 0.02.
   double winding_number(const Point& point) const;
 
-  bool crosses(const Point& from, const Point& to) const;
+  std::optional<Hit> first_hit(const Point& from, const Point& to) const;
 
   Box bounds() const { return nodes_.empty() ? Box{} : nodes_[0].box; }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "meanfree/base/text.hpp"
+
 namespace meanfree {
 
 FieldBase::FieldBase(Domain& domain, Column column, Index halo)
@@ -66,9 +68,24 @@ void FieldBase::follow_cuts(const Decomposition& before) {
   halo_route_ = route_from(domain().decomposition(), true);
 }
 
+CellBox FieldBase::cells_past(int axis, bool upper) const {
+  const Index cells = domain().space().cells[axis];
+  CellBox past = held_;
+  past[axis] = past[axis].clipped(upper ? Range{cells, cells + halo_} : Range{-halo_, 0});
+  return is_empty(past) ? CellBox{} : past;
+}
+
+void FieldBase::require_held(const CellBox& box) const {
+  if (clipped(box, held_) == box) return;
+  const auto shown = [&](const Cell& cell) { return format_point(Point(cell), domain().space().dimensions); };
+  throw KernelError(fmt::format(
+      "field '{}' is asked for cell {}, and with a halo of {} this rank has those from {} to {}; widen the halo", name_,
+      shown(corner_of(box)), halo_, shown(corner_of(held_)), shown(corner_of(held_) + sizes_of(held_) - Cell::all(1))));
+}
+
 void FieldBase::read(const CellBox& box, void* to) const {
   if (is_empty(box)) return;
-  if (clipped(box, held_) != box) throw KernelError(fmt::format("field '{}' is asked for cells that it lacks", name_));
+  require_held(box);
   const Index item_bytes = column_.item_bytes();
   const Range items{place_in(held_, corner_of(box)),
                     place_in(held_, corner_of(box) + sizes_of(box) - Cell::all(1)) + 1};
@@ -86,6 +103,8 @@ void FieldBase::swap(FieldBase& other) {
         fmt::format("fields '{}' and '{}' cannot be swapped; give them one domain and halo", name_, other.name_));
   }
   std::swap(column_, other.column_);
+  // On `checked`, this ends the life of their views.
+  for (Column* column : {&column_, &other.column_}) column->reserve(volume(held_));
 }
 
 }  // namespace meanfree

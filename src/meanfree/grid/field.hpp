@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numeric>
+
 #include "meanfree/domain/domain.hpp"
 #include "meanfree/domain/item_view.hpp"
 #include "meanfree/domain/route.hpp"
@@ -24,6 +26,12 @@ class FieldBase : public Domain::Member {
 
   /// Own cells and halo.
   void clear() { column_.clear({0, volume(held_)}); }
+
+  /// The part of the halo that lies past the lower or upper face of an axis. It is empty on most ranks.
+  CellBox cells_past(int axis, bool upper) const;
+
+  /// Throws a KernelError for cells that this rank does not store.
+  void require_held(const CellBox& box) const;
 
   /// Of held cells, with x running fastest.
   void read(const CellBox& box, void* to) const;
@@ -52,7 +60,7 @@ class FieldBase : public Domain::Member {
 template <class On, class T>
 class FieldView {
  public:
-  FieldView(Column& column, const CellBox& held) : items_(column), held_(held) {}
+  FieldView(Column& column, const FieldBase& field) : items_(column), held_(field.held_cells()), field_(&field) {}
 
   MEANFREE_INLINE ItemReference<ItemView<On, T>, T> operator[](const Cell& cell) const { return items_[place(cell)]; }
   MEANFREE_INLINE T get(const Cell& cell) const { return items_.get(place(cell)); }
@@ -64,12 +72,13 @@ class FieldView {
  private:
   MEANFREE_INLINE Index place(const Cell& cell) const {
     // A cell just past a row's end would pass for one of the next row.
-    if (On::kind == DeviceKind::checked && !contains(held_, cell)) return -1;
+    if constexpr (On::kind == DeviceKind::checked) field_->require_held(box_of(cell));
     return place_in(held_, cell);
   }
 
   ItemView<On, T> items_;
   CellBox held_;
+  const FieldBase* field_;  ///< For `checked` alone.
 };
 
 /// A scalar, vector or tensor in each cell of a domain. It starts at zero. Making one is collective.
@@ -80,10 +89,10 @@ class Field final : public FieldBase {
   Field(Domain& domain, const std::string& name, Index halo = 0)
       : FieldBase(domain, Column::of<T>(domain.device(), name), halo) {}
 
-  /// Valid until the domain is balanced.
+  /// Valid until the field is swapped, or the domain is balanced.
   template <class On>
   FieldView<On, T> view(On& /*on*/) {
-    return {column_, held_cells()};
+    return {column_, *this};
   }
 
   void fill(const T& value) { meanfree::fill(column_, {0, volume(held_cells())}, &value); }
@@ -94,6 +103,17 @@ class Field final : public FieldBase {
     FieldBase::read(domain().own_cells(), values.data());
     return values;
   }
+
+  /// Collective. Over the whole domain, for a scalar. It works on the host, so it is for outputs and not for each step.
+  double reduce(Reduction reduction) const {
+    const Reducer<double> join{reduction};
+    const std::vector<T> own = read();
+    const std::vector<double> parts =
+        domain().ranks().gather_to_all(std::vector{std::accumulate(own.begin(), own.end(), join.identity(), join)});
+    return std::accumulate(parts.begin(), parts.end(), join.identity(), join);
+  }
+
+  double sum() const { return reduce(Reduction::sum); }
 
   friend void swap(Field& a, Field& b) {
     a.FieldBase::swap(b);

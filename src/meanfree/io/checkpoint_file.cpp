@@ -10,12 +10,6 @@ namespace {
 constexpr const char* if_damaged =
     "is damaged, or no checkpoint; put a good copy in its place, or start again with --overwrite";
 
-std::uint64_t key_of(const std::string& name) {
-  std::uint64_t key = 0;
-  for (const unsigned char letter : name) key = scramble(key + letter);
-  return key;
-}
-
 template <class Word>
 std::uint64_t sum_words(std::uint64_t key, Range range, const void* values) {
   std::uint64_t sum = 0;
@@ -39,7 +33,7 @@ std::uint64_t checksum_of(std::uint64_t key, Index element_bytes, Range range, c
 }  // namespace
 
 CheckpointWriter::Array::Array(CheckpointWriter& writer, const std::string& name, hdf5::Type type, Index size)
-    : array_(writer.file_.add(name, type, {size})), key_(key_of(name)), checksum_(writer.checksum_) {}
+    : array_(writer.file_.add(name, type, {size})), key_(hash_text(name)), checksum_(writer.checksum_) {}
 
 void CheckpointWriter::Array::write(Range range, const void* values) const {
   checksum_ += checksum_of(key_, array_.element_bytes, range, values);
@@ -82,7 +76,7 @@ CheckpointReader::CheckpointReader(const Ranks& ranks, const Path& path)
     for (Index first = share.begin, at_once = std::ssize(values) / element_bytes; first < share.end; first += at_once) {
       const Range some = Range{first, first + at_once}.clipped(share);
       array.read(some, values.data());
-      checksum += checksum_of(key_of(name), element_bytes, some, values.data());
+      checksum += checksum_of(hash_text(name), element_bytes, some, values.data());
     }
   }
   if (static_cast<Index>(ranks.sum(checksum)) != file_.integer_attribute("checksum")) {

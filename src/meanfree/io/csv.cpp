@@ -6,10 +6,8 @@
 namespace meanfree {
 
 CsvTable::CsvTable(const Path& path, const Words& columns, Index kept) : file_(path, kept), columns_(columns.size()) {
-  if (kept == 0) file_.write(header(columns));
+  if (kept == 0) file_.write(fmt::format("step,time,{}\n", fmt::join(columns, ",")));
 }
-
-std::string CsvTable::header(const Words& columns) { return fmt::format("step,time,{}\n", fmt::join(columns, ",")); }
 
 void CsvTable::append(Index step, double time, std::span<const double> values) {
   std::string text;

@@ -13,8 +13,6 @@ class CsvTable {
   /// It goes on after the first `kept` bytes, if any.
   CsvTable(const Path& path, const Words& columns, Index kept = 0);
 
-  static std::string header(const Words& columns);
-
   const OutputFile& file() const { return file_; }
 
   /// `values` holds one or more rows, less their step and time. They are in the file on return.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <hdf5.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <exception>
@@ -12,10 +13,15 @@ namespace meanfree::hdf5 {
 
 namespace {
 
-void prepare_library() {
+/// Also prepares the library.
+hid_t make_file_access() {
   // It would close at exit what a failed write has left open.
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+  // The results folder has a lock of its own, and some cluster file systems have none to give.
+  H5Pset_file_locking(access, false, true);
+  return access;
 }
 
 }  // namespace
@@ -37,8 +43,7 @@ void Object::check(std::int64_t status) const {
 }
 
 Object Object::create_file(const Path& path, bool checks_itself) {
-  prepare_library();
-  const Object access(H5Pcreate(H5P_FILE_ACCESS), {path.string()});
+  const Object access(make_file_access(), {path.string()});
   if (checks_itself) access.check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110));
   return access.child(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()));
 }
@@ -99,8 +104,11 @@ void Object::set_attribute(const std::string& name, std::span<const std::int64_t
 void Object::flush() const { check(H5Fflush(id(), H5F_SCOPE_LOCAL)); }
 
 Object Object::open_file(const Path& path, const std::string& if_damaged) {
-  prepare_library();
-  return {H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), {path.string(), if_damaged}};
+  if (access(path.c_str(), R_OK) != 0) {
+    throw InputError(fmt::format("{}: cannot be read: {}", path.string(), std::generic_category().message(errno)));
+  }
+  const Object properties(make_file_access(), {path.string(), if_damaged});
+  return properties.child(H5Fopen(path.c_str(), H5F_ACC_RDONLY, properties.id()));
 }
 
 Words Object::members() const {

@@ -172,7 +172,7 @@ void write_png(const FieldPicture& picture, const Path& path) {
   const Rectangle plot = plot_of(picture);
   const double bar_height = std::max(plot.height, 160.0);
   const Rectangle bar{plot.right() + 24, plot.top, 18, bar_height};
-  Canvas canvas(std::max(bar.right() + 120, 520.0), bar.bottom() + 60);
+  Canvas canvas(std::max(bar.right() + 120, 520.0), bar.bottom() + (picture.kinds.empty() ? 60 : 84));
 
   canvas.text(picture.title, plot.left, 22, 0);
   canvas.paint(plot, [&](double x, double y) {
@@ -184,6 +184,10 @@ void write_png(const FieldPicture& picture, const Path& path) {
   const double radius =
       std::clamp(std::sqrt(0.02 * plot.width * plot.height / static_cast<double>(picture.dots.size() + 1)), 0.6, 2.0);
   for (const auto [kind, x, y] : picture.dots) canvas.dot(plot.left + x + 0.5, plot.bottom() - y - 0.5, radius, kind);
+  for (int kind = 0; kind < std::min<Index>(std::ssize(picture.kinds), 4); ++kind) {
+    canvas.dot(plot.left + 105 * kind + 4, bar.bottom() + 68, 4, kind);
+    canvas.text(fmt::format("{:.11}", picture.kinds[kind]), plot.left + 105 * kind + 14, bar.bottom() + 68, 0);
+  }
   canvas.paint(bar, [&](double /*x*/, double y) { return colour(y, picture.diverging); });
 
   for_each_tick(across.lower, across.upper, plot.width / 80, [&](double share, const std::string& label) {

@@ -32,7 +32,8 @@ struct FieldPicture {
   std::array<Axis, 2> axes;
   std::vector<double> values;  ///< Of the shown cells, with the first axis running fastest. NaN is drawn grey.
   std::vector<Dot> dots;
-  double lowest = 0;  ///< The ends of the colour bar.
+  std::vector<std::string> kinds;  ///< Their names.
+  double lowest = 0;               ///< The ends of the colour bar.
   double highest = 1;
   bool diverging = false;  ///< Blue to white to red, for values with a sign.
 };

@@ -28,13 +28,17 @@ hdf5::Type type_in(const Column& column) {
   return std::visit([]<class T>(const Buffer<T>&) { return hdf5::type_of<T>; }, column.numbers);
 }
 
+/// HDF5 takes a '/' for a group.
+std::string point_data(std::string name) {
+  std::ranges::replace(name, '/', '_');
+  return "VTKHDF/PointData/" + name;
+}
+
 SharedFile start_file(const Path& path, double time, const Ranks& ranks, const Words& names,
                       const std::function<void(const hdf5::Object&)>& describe) {
-  std::set<std::string> taken;
-  for (const std::string& name : names) {
-    if (taken.insert(name).second && !name.empty() && name != "." && name.find('/') == std::string::npos) continue;
-    throw RunError(
-        fmt::format("{}: '{}' cannot name an array; give each a name of its own, with no '/'", path.string(), name));
+  for (std::set<std::string> taken = {point_data(""), point_data(".")}; const std::string& name : names) {
+    if (taken.insert(point_data(name)).second) continue;
+    throw RunError(fmt::format("{}: '{}' cannot name an array; give each a name of its own", path.string(), name));
   }
   SharedFile file(ranks, path);
   file.describe([&](const hdf5::Object& top) {
@@ -132,7 +136,7 @@ void write_vtk(const Path& path, double time, const Ranks& ranks, const Space& s
   for (const ImageArray& array : arrays) {
     hdf5::Shape with_components = shape;
     if (array.components > 1) with_components.push_back(stored_components(array.components));
-    const SharedFile::Array dataset = file.add("VTKHDF/PointData/" + array.name, array.type, with_components);
+    const SharedFile::Array dataset = file.add(point_data(array.name), array.type, with_components);
     const auto write = array.type == hdf5::Type::float64   ? write_cells<double>
                        : array.type == hdf5::Type::float32 ? write_cells<float>
                        : array.type == hdf5::Type::int64   ? write_cells<std::int64_t>
@@ -183,8 +187,7 @@ void write_vtk(const Path& path, double time, const ParticleSet& particles, cons
   file.add("VTKHDF/NumberOfPoints", std::vector{total});
   write_column(file, "VTKHDF/Points", particles.columns()[1], 3, place, total);
   for (const Column* column : columns) {
-    write_column(file, "VTKHDF/PointData/" + column->name(), *column, stored_components(column->components), place,
-                 total);
+    write_column(file, point_data(column->name()), *column, stored_components(column->components), place, total);
   }
   write_topology(file, place, total);
   file.close();

@@ -73,6 +73,7 @@ class CellList {
       counts[keys[k]] = end - k;
     });
     exclusive_scan(starts_, table_.size() + 1);
+    version_ = particles_.version();
   }
 
   /// Stores the owned particles cell by cell, which makes all work on neighbours faster. Build the list after it.
@@ -84,11 +85,15 @@ class CellList {
 
   /// The owned particles, cell by cell.
   Selection in_cell_order() const {
+    require_built();
     return select_below(order_, particles_.owned() + particles_.ghosts(), particles_.owned());
   }
 
+  /// It needs ghosts as far as the radius, even where there can be none, so that a search is right on any ranks.
   template <class On>
   CellListView<On, Real, Dimensions> view(On& /*on*/) const {
+    require_built();
+    particles_.require_ghosts("a search in a cell list", radius_);
     return {table_, static_cast<Real>(radius_ * radius_), starts_, order_, positions_};
   }
 
@@ -107,6 +112,11 @@ class CellList {
   }
 
  private:
+  void require_built() const {
+    if (version_ != particles_.version())
+      throw KernelError("particles '" + particles_.name() + "' have changed; build their cell list first");
+  }
+
   Particles<Real, Dimensions>& particles_;
   double radius_;
   CellTable table_;
@@ -114,6 +124,7 @@ class CellList {
   Buffer<Index> order_;
   Buffer<Index> starts_;
   Buffer<Vector> positions_;
+  Index version_ = -1;
 };
 
 }  // namespace meanfree

@@ -22,7 +22,7 @@ Box extent_of(const Space& space, const CellBox& cells, bool has_open_ends) {
 }
 
 /// At least the cells that a width spans.
-Cell reach_of(const Space& space, double width) {
+Cell reach_of(const Space& space, double width, Index spare) {
   Cell reach;
   double images = 1;
   for (int a = 0; a < space.dimensions; ++a) {
@@ -32,7 +32,8 @@ Cell reach_of(const Space& space, double width) {
           "ghosts cannot reach {:g} in a box of size {:g}; give 0 or more, and at most {:g} periodic images", width,
           space.size[a], most_images));
     }
-    reach[a] = static_cast<Index>((space.periodic[a] ? width : std::min(width, space.size[a])) / space.spacing(a)) + 2;
+    reach[a] =
+        static_cast<Index>((space.periodic[a] ? width : std::min(width, space.size[a])) / space.spacing(a)) + spare + 2;
   }
   return reach;
 }
@@ -48,8 +49,11 @@ GhostRouting::GhostRouting(const Domain& domain, double width)
       rank_starts(domain.device(), "starts of the ranks", domain.ranks().count() + 1),
       width_(width) {
   const Space& space = domain.space();
-  const Cell blur = Cell::from([&](int a) { return a < space.dimensions ? OwningCell(domain).blur() : 0; });
-  const Cell reach = reach_of(space, width) + blur;
+  // A particle may lie a hair outside its owner's share.
+  const Point blur = Point::from([&](int a) {
+    return a < space.dimensions ? static_cast<double>(OwningCell(domain).blur()) * space.spacing(a) : 0;
+  });
+  const Cell reach = reach_of(space, width, 2 * OwningCell(domain).blur());
   const Box own = extent_of(space, domain.own_cells(), false);
   for (int a = 0; a < space.dimensions; ++a) {
     bins.lower[a] = own.lower[a];
@@ -60,14 +64,14 @@ GhostRouting::GhostRouting(const Domain& domain, double width)
   std::vector<std::vector<std::uint32_t>> by_bin(volume(Bins::all()));
   for (int rank = 0; rank < domain.ranks().count(); ++rank) {
     first_destinations_.push_back(std::ssize(all));
-    const CellBox cells = grown(domain.decomposition().box(rank), blur);
+    const CellBox& cells = domain.decomposition().box(rank);
     const Box needed = extent_of(space, cells, true).grown(width);
     for_each_image(
         domain.own_cells(), grown(cells, reach), space.cells, space.periodic,
         [&](const CellBox& /*part*/, const Cell& periods) {
           if (rank == domain.ranks().rank() && periods == Cell{}) return;
           const Point shift = Point::from([&](int a) { return static_cast<double>(periods[a]) * space.size[a]; });
-          all.push_back({needed.lower - shift, needed.upper - shift, shift});
+          all.push_back({needed.lower - blur - shift, needed.upper + blur - shift, shift});
           const Cell first = bins.of(all.back().lower);
           for_each_cell(moved(box_up_to(bins.of(all.back().upper) - first + Cell::all(1)), first),
                         [&](const Cell& bin) { by_bin[place_in(Bins::all(), bin)].push_back(all.size() - 1); });

@@ -18,6 +18,8 @@ class OwningCell {
   MEANFREE_INLINE Cell operator()(const Point& position, Index id) const {
     Cell cell = space_.cell_of(position);
     for (int a = 0; a < space_.dimensions && blur_ > 0; ++a) {
+      if (!space_.periodic[a] && (position[a] < space_.lower[a] || position[a] > space_.lower[a] + space_.size[a]))
+        continue;
       const auto lot = static_cast<Index>(scramble<std::uint64_t>(3 * id + a + 1) >> 1) & (2 * blur_ - 1);
       cell[a] = std::clamp<Index>(cell[a] + lot - blur_, 0, space_.cells[a] - 1);
     }

@@ -45,6 +45,8 @@ Column& ParticleSet::column_of(const AnyProperty& property) const {
 }
 
 void ParticleSet::resize(Index owned, Index ghosts) {
+  if (has_changes_)
+    throw KernelError(fmt::format("particles '{}' have changes that are not carried out; call commit first", name_));
   for (Column& column : columns_) column.reserve(owned + ghosts);
   owned_ = owned;
   ghosts_ = ghosts;
@@ -78,7 +80,7 @@ void ParticleSet::give_ids(Range added) {
 }
 
 void ParticleSet::open_changes() {
-  if (std::exchange(changes_version_, version_) == version_) return;
+  if (std::exchange(has_changes_, true)) return;
   for (Buffer<Index>* counts : {&keeps_, &births_}) {
     reserve(*counts, owned_);
     counts->fill({0, owned_}, counts == &keeps_ ? 1 : 0);
@@ -86,11 +88,8 @@ void ParticleSet::open_changes() {
 }
 
 Range ParticleSet::commit() {
-  if (changes_version_ >= 0 && changes_version_ != version_) {
-    throw KernelError(fmt::format("particles '{}' were reordered before their changes were committed", name_));
-  }
   open_changes();
-  changes_version_ = -1;
+  has_changes_ = false;
   const Selection kept = expand(keeps_, owned_);
   const Selection parents = expand(births_, owned_);
   const Range added{kept.count, kept.count + parents.count};
@@ -175,15 +174,20 @@ void ParticleSet::put_ghosts(const AnyProperty& property, Reduction reduction) {
   ghost_route_.backward(column_of(property), reduction, owned_);
 }
 
-void ParticleSet::require_ghosts(const char* call) const {
-  if (ghosts_version_ == version_) return;
-  throw KernelError(
-      fmt::format("{}: particles '{}' have no ghosts since they last changed; call get_ghosts first", call, name_));
+void ParticleSet::require_ghosts(const std::string& call, double width) const {
+  if (ghosts_version_ != version_ || !routing_) {
+    throw KernelError(
+        fmt::format("{}: particles '{}' have no ghosts since they last changed; call get_ghosts first", call, name_));
+  }
+  if (routing_->width() < width) {
+    throw KernelError(fmt::format("{}: the ghosts of '{}' reach {:g}; fetch them as far as {:g}", call, name_,
+                                  routing_->width(), width));
+  }
 }
 
 void ParticleSet::balance() {
   migrate();
-  if (domain().ranks().count() > 1) domain().balance(weigh_particles(domain(), columns_[1], ids(), owned_));
+  domain().balance(weigh_particles(domain(), columns_[1], ids(), owned_));
 }
 
 void ParticleSet::follow_cuts(const Decomposition& /*before*/) {

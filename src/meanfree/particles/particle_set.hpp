@@ -28,6 +28,9 @@ class ParticleSet : public Domain::Member {
   /// Changes whenever an index may have come to mean another particle.
   Index version() const { return version_; }
 
+  /// Throws a KernelError unless the rank has all that lies within this distance of its share.
+  void require_ghosts(const std::string& call, double width = 0) const;
+
   /// Collective, as are all calls down to `balance`. Of all ranks.
   Index total() const { return domain().ranks().sum(owned_); }
 
@@ -99,7 +102,6 @@ class ParticleSet : public Domain::Member {
   void resize(Index owned, Index ghosts = 0);
   void give_ids(Range added);
   void send_ghosts(const Properties& properties, bool with_ids);
-  void require_ghosts(const char* call) const;
 
   std::string name_;
   std::deque<Column> columns_;
@@ -107,7 +109,7 @@ class ParticleSet : public Domain::Member {
   Index ghosts_ = 0;
   Index next_id_ = 0;
   Index version_ = 0;
-  Index changes_version_ = -1;
+  bool has_changes_ = false;
   Index ghosts_version_ = -1;
   Route migration_;
   Route ghost_route_;

@@ -23,6 +23,7 @@ class Value {
   const std::string& place() const { return setting_->place; }
   /// "case.toml:12: fluid.viscosity"
   std::string origin() const { return key_.empty() ? place() : place() + ": " + key_; }
+  const std::string& key() const { return key_; }
   const std::string& name() const { return setting_->name; }
   bool is(Setting::Kind kind) const { return setting_->kind == kind; }
   bool is_override() const { return setting_->added_by_override; }

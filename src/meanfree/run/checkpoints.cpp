@@ -1,6 +1,7 @@
 #include "meanfree/run/checkpoints.hpp"
 
 #include "meanfree/run/physics_record.hpp"
+#include "meanfree/run/summary.hpp"
 
 namespace meanfree {
 
@@ -21,8 +22,12 @@ std::unique_ptr<CheckpointReader> Checkpoints::find(const Value& root, const Ran
   const Path path = folder / checkpoint_file;
   // Only a file that is surely absent lets a run start again, since that clears the folder.
   std::error_code ignored;
-  if (!ranks.any(std::filesystem::symlink_status(path, ignored).type() != std::filesystem::file_type::not_found))
+  if (!ranks.any(std::filesystem::symlink_status(path, ignored).type() != std::filesystem::file_type::not_found)) {
+    if (const Path record = folder / finished_case_file; ranks.is_first() && std::filesystem::exists(record, ignored)) {
+      require_same_physics(root, read_file(record, std::numeric_limits<std::size_t>::max()), folder / summary_file);
+    }
     return {};
+  }
   auto checkpoint = std::make_unique<CheckpointReader>(ranks, path);
   ranks.together([&] {
     if (ranks.is_first()) require_same_physics(root, checkpoint->text("case"), path);
@@ -30,9 +35,13 @@ std::unique_ptr<CheckpointReader> Checkpoints::find(const Value& root, const Ran
   return checkpoint;
 }
 
+void Checkpoints::finish(ResultFolder& folder, Solver& solver, const OutputList& outputs, bool was_resumed) {
+  if (has_table_ || was_resumed || written_ >= 0) return write(folder, solver, outputs);
+  if (folder.ranks().is_first()) write_file(folder.add(finished_case_file), physics_);
+}
+
 void Checkpoints::write(ResultFolder& folder, Solver& solver, const OutputList& outputs) {
   if (written_ == solver.step()) return;
-  solver.verify();
   // The folder's list needs them once.
   const auto path_of = [&](const char* name) { return written_ < 0 ? folder.add(name) : folder.path() / name; };
   CheckpointWriter writer(folder.ranks(), path_of(checkpoint_draft));

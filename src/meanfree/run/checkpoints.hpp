@@ -6,7 +6,7 @@
 
 namespace meanfree {
 
-inline constexpr const char* checkpoint_file = "checkpoint.h5";
+inline constexpr const char* finished_case_file = ".meanfree-case";
 inline constexpr const char* checkpoint_draft = "checkpoint.h5.new";
 
 /// When a run writes its checkpoint, and what goes into it.
@@ -16,7 +16,7 @@ class Checkpoints {
   Checkpoints(const Value& root, const Ranks& ranks);
 
   /// Collective. The checkpoint in a folder, if it has one. Throws an InputError if that is damaged, or of other
-  /// physics.
+  /// physics, or if there is none and a run with other physics has finished there.
   static std::unique_ptr<CheckpointReader> find(const Value& root, const Ranks& ranks, const Path& folder);
   static Index step_of(const CheckpointReader& checkpoint) { return checkpoint.one<Index>("step"); }
 
@@ -27,9 +27,12 @@ class Checkpoints {
 
   /// By this rank's clock.
   bool is_due(Index step) const { return (every_ > 0 && step % every_ == 0) || since_last_.seconds() >= 60 * minutes_; }
-  bool is_due_at_end() const { return has_table_; }
 
-  /// Collective. A state that is wrong never takes the place of a good one: that throws a RunError.
+  /// Collective. At the last step: a checkpoint if the case asks for one, or if the folder has an older one, from which
+  /// the run could be rewound by mistake. Otherwise a record of the physics, with which `find` guards the results.
+  void finish(ResultFolder& folder, Solver& solver, const OutputList& outputs, bool was_resumed);
+
+  /// Collective. The caller has verified the state.
   void write(ResultFolder& folder, Solver& solver, const OutputList& outputs);
 
  private:

@@ -28,7 +28,7 @@ double Job::number(const std::string& name, double fallback, bool is_whole, doub
   double value = 0;
   if (!CLI::detail::lexical_cast(found->second, value) || !(std::abs(value) <= largest) ||
       (is_whole && value != std::floor(value))) {
-    throw InputError(fmt::format("--set {}={}: give a {}number, of size {:g} at most", name, found->second,
+    throw InputError(fmt::format("--set {}={}: give a {}number, up to {:.3g}", name, found->second,
                                  is_whole ? "whole " : "", largest));
   }
   return value;
@@ -90,7 +90,8 @@ int run_job(int argc, char** argv, const std::function<void(Device&, const Job&)
       throw InputError(folder + ": is not empty; choose another folder with --out, or write into it with --overwrite");
     }
     if (threads > 0) cpu::set_threads(threads);
-    const DeviceInfo info = device_name.empty() ? default_device_for_kernels() : find_device(device_name);
+    DeviceInfo info = device_name.empty() ? default_device_for_kernels() : find_device(device_name);
+    if (ranks.any(info.kind == DeviceKind::cpu)) info = find_device("cpu");
     if (info.kind == DeviceKind::opencl)
       throw InputError("your own kernels do not run on opencl; use cpu, cuda or checked");
     const std::unique_ptr<Device> device = open_device(info);

@@ -4,9 +4,20 @@
 
 #include <fstream>
 #include <sstream>
-#include <utility>
+
+#include "meanfree/run/physics_record.hpp"
 
 namespace meanfree {
+namespace {
+
+/// Of what stands just before a place in a file. It shows whether anything was put in or taken out before that place.
+std::uint64_t hash_before(const Path& path, Index place) {
+  std::string bytes(std::min<Index>(place, 4096), '\0');
+  std::ifstream(path, std::ios::binary).seekg(place - std::ssize(bytes)).read(bytes.data(), std::ssize(bytes));
+  return hash_text(bytes);
+}
+
+}  // namespace
 
 OutputList::OutputList(const Value& root, const std::vector<OutputKind>& kinds, const Clock& clock, const Words& taken)
     : clock_(clock) {
@@ -20,7 +31,8 @@ OutputList::OutputList(const Value& root, const std::vector<OutputKind>& kinds, 
     if (std::ranges::any_of(taken, clashes) || std::ranges::any_of(entries_, clashes, &Entry::name)) {
       table["name"].fail(fmt::format("'{}' is taken; choose another name", name));
     }
-    entries_.push_back({name, table.origin(), Schedule(table, clock), kind.make(table)});
+    entries_.push_back(
+        {name, table.origin(), hash_meaning(table, {"every", "interval"}), Schedule(table, clock), kind.make(table)});
   }
 }
 
@@ -34,19 +46,25 @@ void OutputList::save(CheckpointWriter& writer) const {
   // An output that this run lacks may be back in the next.
   std::map<std::string, Progress> all = restored_;
   for (const Entry& entry : entries_) {
-    if (entry.table) entry.table->file().sync();
-    all[entry.name] = {entry.written, entry.table ? entry.table->file().size() : 0};
+    all[entry.name] = {entry.written};
+    if (!entry.table) continue;
+    entry.table->file().sync();
+    const Index size = entry.table->file().size();
+    all[entry.name] = {entry.written, size, entry.meaning, hash_before(folder_->path() / (entry.name + ".csv"), size)};
   }
   std::string lines;
-  for (const auto& [name, progress] : all)
-    lines += fmt::format("{} {} {}\n", progress.written, progress.table_bytes, name);
+  for (const auto& [name, progress] : all) {
+    lines += fmt::format("{} {} {} {} {}\n", progress.written, progress.table_bytes, progress.meaning,
+                         progress.table_end, name);
+  }
   writer.put("outputs", lines);
 }
 
 void OutputList::restore(const CheckpointReader& checkpoint, Index step, const ResultFolder& folder) {
   std::istringstream lines(checkpoint.text("outputs"));
   std::string name;
-  for (Progress progress; lines >> progress.written >> progress.table_bytes && std::getline(lines.ignore(), name);) {
+  for (Progress progress; lines >> progress.written >> progress.table_bytes >> progress.meaning >> progress.table_end &&
+                          std::getline(lines.ignore(), name);) {
     restored_[name] = progress;
   }
   for (Entry& entry : entries_) {
@@ -54,17 +72,24 @@ void OutputList::restore(const CheckpointReader& checkpoint, Index step, const R
     entry.written = progress.written == step ? step : step - 1;
     const Words columns = entry.output->columns();
     const Path path = folder.path() / (entry.name + ".csv");
-    if (!folder.ranks().is_first() || columns.empty() || !std::filesystem::exists(path)) progress.table_bytes = 0;
-    if (progress.table_bytes == 0) continue;
-    std::string header;
-    std::getline(std::ifstream(path), header);
-    if (header + "\n" != CsvTable::header(columns)) {
-      throw InputError(fmt::format("{}: {} has other columns, so it cannot go on; give the output a new name",
-                                   entry.origin, path.string()));
+    if (!folder.ranks().is_first() || columns.empty() || !std::filesystem::exists(path)) {
+      progress.table_bytes = 0;
+      continue;
     }
-    if (std::cmp_less(std::filesystem::file_size(path), progress.table_bytes)) {
+    if (progress.table_bytes == 0) {
+      if (std::ranges::count(folder.listed_files(), path.filename().string()) > 0) continue;
+      throw InputError(fmt::format("{}: would replace {}, which no run has written; rename one of them", entry.origin,
+                                   path.string()));
+    }
+    if (progress.meaning != entry.meaning) {
       throw InputError(
-          fmt::format("{}: has lost rows since {} was written; put them back, or move it away to start a new table",
+          fmt::format("{}: has changed, so its rows would not fit those in {}; change it back, or give it a new name",
+                      entry.origin, path.string()));
+    }
+    if (hash_before(path, progress.table_bytes) != progress.table_end) {
+      throw InputError(
+          fmt::format("{}: has been edited or has lost rows since {} was written; put it back as it was, or move it "
+                      "away to start a new table",
                       path.string(), checkpoint.path().string()));
     }
   }
@@ -119,7 +144,7 @@ void OutputList::write_last(Index step) {
 void OutputList::write_failure(Index step) {
   write_due(step - 1);
   for (Entry& entry : entries_) {
-    if (entry.output->shows_failure()) write(entry, step);
+    if (entry.output->shows_failure() && entry.written < step) write(entry, step);
   }
 }
 

@@ -40,6 +40,7 @@ class OutputList {
   struct Entry {
     std::string name;
     std::string origin;
+    std::uint64_t meaning;  ///< Of its keys, but for the schedule.
     Schedule schedule;
     std::unique_ptr<Output> output;
     std::unique_ptr<CsvTable> table;
@@ -50,6 +51,8 @@ class OutputList {
   struct Progress {
     Index written = -1;
     Index table_bytes = 0;
+    std::uint64_t meaning = 0;
+    std::uint64_t table_end = 0;  ///< A hash of the last bytes.
   };
 
   void write(Entry& entry, Index step) const;

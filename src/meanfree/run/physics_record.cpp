@@ -2,20 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-
 #include "meanfree/base/error.hpp"
-#include "meanfree/base/hash.hpp"
 
 namespace meanfree {
 namespace {
 
-/// Constants count only through the keys that use them.
-bool may_change(const std::string& table, const std::string& key) {
-  return table.empty() ? key == "output" || key == "checkpoint" : table == "time" && (key == "end" || key == "steps");
+bool may_change(const Value& value) {
+  return std::ranges::count(Words{"output", "checkpoint", "time.end", "time.steps"}, value.key()) > 0;
 }
 
-bool is_file(const Value& value) { return value.name() == "file" && value.is(Setting::Kind::text); }
+bool is_file(const Value& value) {
+  return value.name() == "file" && value.key() != "constants.file" && value.is(Setting::Kind::text);
+}
 
 std::string describe_content(const Value& file) {
   std::string bytes;
@@ -24,20 +22,14 @@ std::string describe_content(const Value& file) {
   } catch (const InputError& error) {
     file.fail(error.what());
   }
-  std::uint64_t hash = 0;
-  for (std::size_t at = 0; at < bytes.size(); at += sizeof hash) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &bytes[at], std::min(sizeof word, bytes.size() - at));
-    hash += scramble(scramble(at) + word);
-  }
-  return fmt::format("{} bytes with the hash {:016x}", bytes.size(), hash);
+  return fmt::format("{} bytes with the hash {:016x}", bytes.size(), hash_text(bytes));
 }
 
 Setting recorded(const Value& value) {
   Setting setting{.kind = value.setting().kind, .name = value.name(), .number = value.setting().number};
   setting.text = is_file(value) ? describe_content(value) : value.setting().text;
   for (const Value& entry : value.entries()) {
-    if (!may_change(value.name(), entry.name())) setting.children.push_back(recorded(entry));
+    if (!may_change(entry)) setting.children.push_back(recorded(entry));
   }
   return setting;
 }
@@ -86,19 +78,29 @@ struct Comparison {
     const std::vector<Value> earlier = before.entries();
     const std::vector<Value> present = now.entries();
     for (const Value& entry : present) {
-      if (may_change(now.name(), entry.name()) || (now.name().empty() && entry.name() == "constants")) continue;
+      // Constants count only through the keys that use them.
+      if (may_change(entry) || entry.key() == "constants") continue;
       const auto found = std::ranges::find(earlier, entry.name(), &Value::name);
       if (found == earlier.end()) refuse(entry, "was not set");
       compare(entry, *found);
     }
     for (const Value& entry : earlier) {
-      if (entry.name() == "constants" || std::ranges::count(present, entry.name(), &Value::name) > 0) continue;
+      if (entry.key() == "constants" || std::ranges::count(present, entry.name(), &Value::name) > 0) continue;
       refuse(now, fmt::format("'{}' is missing, and was {}", entry.name(), shown(entry)));
     }
   }
 };
 
 }  // namespace
+
+std::uint64_t hash_meaning(const Value& value, const Words& but_for) {
+  std::string text = meaning_of(value);
+  for (const Value& entry : value.entries()) {
+    if (std::ranges::count(but_for, entry.name()) == 0)
+      text += fmt::format(" {}={}", entry.name(), hash_meaning(entry));
+  }
+  return hash_text(text);
+}
 
 std::string record_physics(const Value& root) { return to_toml(recorded(root)); }
 

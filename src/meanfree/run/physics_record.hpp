@@ -5,6 +5,9 @@
 
 namespace meanfree {
 
+/// The same for two ways to write one value, or one table but for some keys.
+std::uint64_t hash_meaning(const Value& value, const Words& but_for = {});
+
 /// The case as TOML, less what a resumed run may change, and with a hash of its content in the place of each file.
 std::string record_physics(const Value& root);
 

@@ -33,9 +33,8 @@ void ResultFolder::refuse_results() const {
   const auto taken = [&](const std::string& name) { return fs::exists(fs::symlink_status(path_ / name, ignored)); };
   if (const auto found = std::ranges::find_if(names_, taken); !overwrite_ && found != names_.end()) {
     throw InputError(fmt::format(
-        "{}: already holds results ({}); choose another folder with --out, go on with --resume, or replace them "
-        "with --overwrite",
-        path_.string(), *found));
+        "{}: already holds results ({}); choose another folder with --out, {}or replace them with --overwrite",
+        path_.string(), *found, taken(checkpoint_file) ? "go on with --resume, " : ""));
   }
 }
 
@@ -60,9 +59,17 @@ void ResultFolder::open(bool goes_on) {
   }
 }
 
-void ResultFolder::remove_earlier_run() const {
+Words ResultFolder::listed_files() const {
+  Words lines;
   std::ifstream list(path_ / list_name);
-  for (std::string line; std::getline(list, line);) {
+  for (std::string line; std::getline(list, line);) lines.push_back(line);
+  return lines;
+}
+
+void ResultFolder::remove_earlier_run() const {
+  // One that was copied here would pass for the new run's.
+  fs::remove(path_ / checkpoint_file);
+  for (const std::string& line : listed_files()) {
     const Path relative = Path(line).lexically_normal();
     if (line.empty() || relative.is_absolute() || *relative.begin() == "..") continue;
     if (fs::is_regular_file(path_ / relative)) fs::remove(path_ / relative);

@@ -8,6 +8,8 @@
 
 namespace meanfree {
 
+inline constexpr const char* checkpoint_file = "checkpoint.h5";
+
 /// The folder of one run. It keeps a list of the files that the run writes, so that a later run with `overwrite`
 /// removes those and no others. Only the first rank touches the folder.
 class ResultFolder {
@@ -25,6 +27,9 @@ class ResultFolder {
 
   /// Records a file that is about to be written, makes its folder, and returns its path.
   Path add(const Path& relative);
+
+  /// Those that runs have written, from the folder on.
+  Words listed_files() const;
 
   const Ranks& ranks() const { return ranks_; }
   const Path& path() const { return path_; }

@@ -27,6 +27,7 @@ std::unique_ptr<Solver> make_solver(const Value& root, const std::vector<SolverK
 Simulation::Simulation(const Case& settings, const std::vector<SolverKind>& solvers, const Circumstances& circumstances,
                        const std::optional<Path>& resume_in)
     : ranks_(circumstances.ranks),
+      is_resuming_(resume_in.has_value()),
       resumed_(resume_in ? Checkpoints::find(settings.root(), ranks_, *resume_in) : nullptr),
       first_step_(resumed_ ? Checkpoints::step_of(*resumed_) : 0),
       solver_(make_solver(settings.root(), solvers, circumstances, resumed_.get())),
@@ -49,6 +50,8 @@ std::vector<Fact> Simulation::facts() const {
   if (first_step_ > 0) {
     facts.push_back(
         {"resumed", fmt::format("at step {} (t = {:.6g} s)", first_step_, solver_->clock().time(first_step_))});
+  } else if (is_resuming_) {
+    facts.push_back({"resumed", "from step 0, since the folder has no later checkpoint"});
   }
   return facts;
 }
@@ -130,9 +133,10 @@ void Simulation::start(ResultFolder& folder, const RunOptions& options) {
   if (goes_on && ranks_.is_first()) std::filesystem::remove(folder.path() / summary_file);
 }
 
-void Simulation::advance_to(Index step) {
+/// If it fails, the outputs that show a failure are written.
+void Simulation::watch(const std::function<void()>& work) {
   try {
-    ranks_.together([&] { solver_->advance_to(step); });
+    ranks_.together(work);
   } catch (const RunError&) {
     has_gone_wrong_ = true;
     throw;
@@ -142,9 +146,6 @@ void Simulation::advance_to(Index step) {
 void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
   const Clock& clock = solver_->clock();
   Progress progress(options.progress, ranks_, clock, solver_->cells(), first_step_);
-  const auto write_checkpoint = [&] {
-    device_->labelled("checkpoint", [&] { checkpoints_.write(folder, *solver_, outputs_); });
-  };
   outputs_.open(folder, *device_);
   outputs_.write_due(first_step_);
   for (Index now = first_step_; now < clock.steps; now = solver_->step()) {
@@ -152,15 +153,20 @@ void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
     const bool is_due = now > first_step_ && checkpoints_.is_due(now);
     const int wishes =
         ranks_.combined((options.stop != nullptr && *options.stop ? stops : 0) | (is_due ? saves : 0), std::bit_or<>());
-    if (wishes != 0) write_checkpoint();
+    if (wishes != 0) {
+      // A state that is wrong must not take the place of a good one.
+      watch([&] { solver_->verify(); });
+      device_->labelled("checkpoint", [&] { checkpoints_.write(folder, *solver_, outputs_); });
+    }
     if ((wishes & stops) != 0) break;
     const Index latest = std::min(clock.steps, round_up(now + 1, solver_->batch_steps()));
-    advance_to(outputs_.plan_pause(now, checkpoints_.next_after(now, latest)));
+    const Index pause = outputs_.plan_pause(now, checkpoints_.next_after(now, latest));
+    watch([&] { solver_->advance_to(pause); });
     outputs_.write_due(solver_->step());
     progress.show(solver_->step());
   }
-  solver_->verify();
-  if (checkpoints_.is_due_at_end()) write_checkpoint();
+  watch([&] { solver_->verify(); });
+  device_->labelled("checkpoint", [&] { checkpoints_.finish(folder, *solver_, outputs_, first_step_ > 0); });
   outputs_.write_last(solver_->step());
 }
 

@@ -39,9 +39,10 @@ class Simulation {
  private:
   void start(ResultFolder& folder, const RunOptions& options);
   void loop(ResultFolder& folder, const RunOptions& options);
-  void advance_to(Index step);
+  void watch(const std::function<void()>& work);
 
   Ranks ranks_;
+  bool is_resuming_;
   std::unique_ptr<CheckpointReader> resumed_;
   Index first_step_;
   std::unique_ptr<Device> device_;

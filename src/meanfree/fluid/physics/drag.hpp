@@ -17,6 +17,14 @@ struct Drag {
     return std::max(1 + 0.15 * std::pow(reynolds, 0.687), 0.44 / 24 * reynolds);
   }
 
+  /// Through fluid at rest, in the end.
+  double settling_speed() const {
+    const double stokes = relaxation_time * norm(acceleration);
+    double speed = stokes;
+    for (int round = 0; round < 30 && speed > 0; ++round) speed = std::sqrt(speed * stokes / factor(speed));
+    return speed;
+  }
+
   struct Motion {
     Point way;
     Point velocity;

@@ -15,6 +15,9 @@ constexpr Index most_particles = 1'000'000'000'000;
 constexpr Index at_once = 4096;
 constexpr std::uint32_t trial_rounds = 64;
 
+/// Places are drawn in the shape's box until they hit its fluid. For a sliver of that, these take some minutes.
+constexpr double most_tries = 1e10;
+
 Drag read_drag(const Value& table, const Settings& settings) {
   if (!table.find("diameter") && !table.find("density") && !table.find("gravity")) return {};
   for (const char* key : {"diameter", "density"}) {
@@ -42,6 +45,7 @@ TracerKind::TracerKind(const Value& table, const Settings& settings, const std::
       name_(table["name"].file_name()),
       ids_{first_id, first_id + table["count"].count(1, most_particles)},
       drag_(read_drag(table, settings)),
+      is_light_(table.find("density") && table["density"].number() < settings.density),
       bodies_(&bodies),
       seed_(seed),
       bounds_(settings.grid.box()) {
@@ -56,11 +60,15 @@ TracerKind::TracerKind(const Value& table, const Settings& settings, const std::
 
   std::vector<Index> trial_ids(at_once);
   std::iota(trial_ids.begin(), trial_ids.end(), 0);
-  for (std::uint32_t attempt = 0; is_in_domain && attempt < trial_rounds; ++attempt) {
-    if (std::ranges::any_of(try_to_place(trial_ids, attempt), &std::optional<Point>::has_value)) return;
+  double tries = 0;
+  double placed = 0;
+  for (std::uint32_t attempt = 0; is_in_domain && attempt < trial_rounds && placed < 16; ++attempt, tries += at_once) {
+    placed +=
+        static_cast<double>(std::ranges::count_if(try_to_place(trial_ids, attempt), &std::optional<Point>::has_value));
   }
+  if (placed > 0 && (tries / placed < 1000 || tries / placed * static_cast<double>(ids_.size()) < most_tries)) return;
   table.fail(fmt::format("the shape of '{}' holds {}; move or widen it (the domain spans {} to {})", name_,
-                         is_in_domain ? "next to no fluid" : "no part of the domain",
+                         is_in_domain ? "next to no fluid, for its bounds and its count" : "no part of the domain",
                          format_point(settings.grid.box().lower, dimensions),
                          format_point(settings.grid.box().upper, dimensions)));
 }

@@ -16,6 +16,7 @@ class TracerKind {
   const std::string& name() const { return name_; }
   Range ids() const { return ids_; }
   const Drag& drag() const { return drag_; }
+  bool is_light() const { return is_light_; }
 
   /// Where the particles with these ids start: at random in the shape's fluid, by the seed and the id alone.
   std::vector<Point> starts(std::span<const Index> ids) const;
@@ -28,6 +29,7 @@ class TracerKind {
   std::string name_;
   Range ids_;
   Drag drag_;
+  bool is_light_;  ///< Than the fluid.
   const std::vector<Body>* bodies_;
   std::uint64_t seed_;
   Box bounds_;

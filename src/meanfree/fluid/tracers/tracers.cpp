@@ -31,7 +31,9 @@ Tracers::Tracers(const Value& root, const Problem& problem, const GridFields& fi
       domain_(host_, problem.ranks(), problem.settings.grid.space(), problem.partition().decomposition()),
       copied_steps_(kinds_.size(), -1) {
   if (kinds_.empty()) return;
-  const double cells_per_step = problem.model.forecast.speed / problem.model.velocity_unit;
+  double settling = 0;
+  for (const TracerKind& kind : kinds_) settling = std::max(settling, kind.drag().settling_speed());
+  const double cells_per_step = (problem.model.forecast.speed + settling) / problem.model.velocity_unit;
   while (interval_ > 1 &&
          (round_steps % interval_ != 0 || static_cast<double>(interval_) * cells_per_step > longest_move))
     --interval_;
@@ -51,11 +53,18 @@ Tracers::Tracers(const Value& root, const Problem& problem, const GridFields& fi
 std::vector<Fact> Tracers::facts() const {
   std::vector<Fact> facts;
   for (const TracerKind& kind : kinds_) {
-    const double time = kind.drag().relaxation_time;
-    facts.push_back(
-        {"tracer " + kind.name(),
-         fmt::format("ids {} to {}, moved every {} steps{}", kind.ids().begin, kind.ids().end - 1, interval_,
-                     time > 0 ? fmt::format(", with a relaxation time of {:.3g} s", time) : "")});
+    const Drag& drag = kind.drag();
+    std::string text =
+        fmt::format("ids {} to {}, moved every {} steps", kind.ids().begin, kind.ids().end - 1, interval_);
+    if (drag.relaxation_time > 0) {
+      const double cells = drag.reynolds_per_speed * problem_.settings.viscosity / problem_.settings.grid.spacing;
+      text += fmt::format("; {:.3g} cells wide{}, with a relaxation time of {:.3g} s and ", cells,
+                          cells > 1 ? " (inaccurate: the flow does not see it)" : "", drag.relaxation_time);
+      text += drag.acceleration == Point{}
+                  ? "no weight"
+                  : fmt::format("{} at {:.3g} m/s", kind.is_light() ? "rising" : "settling", drag.settling_speed());
+    }
+    facts.push_back({"tracer " + kind.name(), text});
   }
   return facts;
 }
@@ -132,8 +141,7 @@ void Tracers::move(Cloud& cloud, const Drag& drag, Index steps) {
       if (done.leaves) changes.remove(i);
       x[i] = done.to;
       v[i] = done.velocity;
-      // One that was stopped keeps the flow of the place where it stays.
-      if (done.to != done.from || drag.relaxation_time == 0) u[i] = next_flows[i];
+      u[i] = next_flows[i];
       ++i;
     }
   });

@@ -123,6 +123,7 @@ class Image : public Output {
       for (const Point& position : species.now().particles.position.read()) {
         dots.push_back(dot_at(picture, position[axis(0)], position[axis(1)], kind));
       }
+      picture.kinds.push_back(species.name);
       ++kind;
     }
     picture.dots = thinned(ranks().gather_to_first(thinned(std::move(dots))));
