@@ -1,4 +1,4 @@
-"""Times meanfree: beside lbmpy, feature by feature, and in setting up a large mesh."""
+"""Times meanfree: beside lbmpy, feature by feature, on two ranks, and in setting up a large mesh."""
 
 import argparse
 import json
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -16,6 +17,7 @@ import numpy as np
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent / "examples"
 PROGRAM = os.environ.get("MEANFREE", str(HERE.parent / "build" / "meanfree"))
+MPIRUN = ("mpirun", "--allow-run-as-root", "-n", "2")
 
 
 @dataclass
@@ -25,9 +27,10 @@ class Timing:
     seconds: float
 
 
-def run(case: Path, *overrides: str) -> Timing:
+def run(case: Path, *overrides: str, start: Sequence[str] = ()) -> Timing:
     with tempfile.TemporaryDirectory() as folder:
         command = [
+            *start,
             PROGRAM,
             "run",
             str(case),
@@ -36,9 +39,9 @@ def run(case: Path, *overrides: str) -> Timing:
             "--quiet",
             *(f"--set={override}" for override in overrides),
         ]
-        start = time.perf_counter()
-        _, status, usage = os.wait4(os.posix_spawn(PROGRAM, command, os.environ), 0)
-        seconds = time.perf_counter() - start
+        began = time.perf_counter()
+        _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ), 0)
+        seconds = time.perf_counter() - began
         if status != 0:
             sys.exit(f"{case.name} failed")
         summary = json.loads(Path(folder, "summary.json").read_text())
@@ -61,6 +64,29 @@ def beside_peer(peer: Path, repeats: int) -> None:
         print(f"| {edge}^{dimensions} | {figures} |", flush=True)
 
 
+def tracers(count: float) -> str:
+    return f"tracer=[{{ name = 'dye', count = {count}, shape = 'box', lower = [0, 0, 0], size = [1, 1, 1] }}]"
+
+
+def on_two_ranks(repeats: int) -> None:
+    work: dict[str, tuple[Path, *tuple[str, ...]]] = {
+        "cavity, 192^3": (HERE / "cavity_3d.toml", "time.steps=400"),
+        "cavity, 301^3": (HERE / "cavity_3d.toml", "constants.N=301", "time.steps=96"),
+        "cavity, 4096^2": (HERE / "cavity_2d.toml", "time.steps=400"),
+        "sphere": (EXAMPLES / "sphere.toml", "output=[]", "time.steps=1000"),
+        "cylinder": (EXAMPLES / "cylinder.toml", "output=[]", "time.steps=20000"),
+    }
+    print("| work | 1 rank | 2 ranks | ratio |\n| --- | --- | --- | --- |")
+    for name, (case, *overrides) in work.items():
+        pairs = [[run(case, *overrides, start=start).rate for start in [(), MPIRUN]] for _ in range(repeats)]
+        print_pairs(name, pairs, 0)
+
+
+def print_pairs(name: str, pairs: list[list[float]], digits: int) -> None:
+    first, second = (f"{median(rates):.{digits}f}" for rates in zip(*pairs, strict=True))
+    print(f"| {name} | {first} | {second} | {median(b / a for a, b in pairs):.2f} |", flush=True)
+
+
 def features(repeats: int) -> None:
     cavity, sphere = HERE / "cavity_3d.toml", EXAMPLES / "sphere.toml"
     force = 'output=[{ name = "force", kind = "force", body = "ball", every = 1 }]'
@@ -72,6 +98,8 @@ def features(repeats: int) -> None:
         "sphere, defaults, a force at every step": (sphere, force),
         "sphere, TRT, a force at every step": (sphere, force, "fluid.collision=trt"),
         "cylinder (2D), inlet varying in time": (EXAMPLES / "cylinder.toml", "output=[]", "time.steps=20000"),
+        "cavity, 1,000 tracers": (cavity, tracers(1e3)),
+        "cavity, 1,000,000 tracers": (cavity, tracers(1e6), "time.steps=96"),
     }
     print("| work | meanfree | bytes per cell |\n| --- | --- | --- |")
     for name, (case, *overrides) in work.items():
@@ -101,7 +129,7 @@ def large_mesh() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["peer", "features", "mesh"])
+    parser.add_argument("--only", choices=["peer", "features", "ranks", "mesh"])
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument(
         "--peer", type=Path, default=HERE / "lbmpy_cavity.py", help="a script that prints its rate last"
@@ -111,6 +139,7 @@ def main() -> None:
     parts = {
         "peer": lambda: beside_peer(arguments.peer, arguments.repeats),
         "features": lambda: features(arguments.repeats),
+        "ranks": lambda: on_two_ranks(arguments.repeats),
         "mesh": large_mesh,
     }
     for name, part in parts.items():

@@ -28,6 +28,12 @@ constexpr CellBox clipped(const CellBox& box, const CellBox& other) {
   return {box[0].clipped(other[0]), box[1].clipped(other[1]), box[2].clipped(other[2])};
 }
 
+/// The smallest box around two that are not empty.
+constexpr CellBox joined(CellBox box, const CellBox& other) {
+  for (int a = 0; a < 3; ++a) box[a] = {std::min(box[a].begin, other[a].begin), std::max(box[a].end, other[a].end)};
+  return box;
+}
+
 constexpr CellBox moved(CellBox box, const Cell& by) {
   for (int a = 0; a < 3; ++a) box[a] = {box[a].begin + by[a], box[a].end + by[a]};
   return box;

@@ -19,6 +19,7 @@ class ExactSum {
       const auto whole = static_cast<std::int64_t>(term);
       limb += whole;
       term = (term - static_cast<double>(whole)) * limb_unit;
+      if (term == 0) break;
     }
     return *this;
   }

@@ -5,14 +5,11 @@ namespace {
 
 /// Where each row's start, or nothing if no row has any.
 std::vector<Index> find_face_starts(const Problem& problem) {
-  std::vector<Index> starts = {0};
-  for (Index row = 0; row < problem.settings.grid.rows(); ++row) {
-    Index& end = starts.emplace_back(Index{starts.back()});
-    problem.faces.for_each_state(
-        problem.layout.runs().range(row), [&](const FaceLinks::Push& push) { end += push.count; },
-        [&](Index /*number*/) { end += problem.model.velocities; });
-  }
-  return starts.back() == 0 ? std::vector<Index>() : std::move(starts);
+  if (problem.faces.states.size() == 0) return {};
+  std::vector<Index> starts(problem.settings.grid.rows() + 1);
+  for (const FaceLinks::State& state : problem.faces.states.all()) starts[state.row + 1] += state.count;
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  return starts;
 }
 
 RowRecords population_records(const Problem& problem) {
@@ -82,7 +79,7 @@ RowExchange::Packer Engine::face_packer(std::vector<double>& states, bool packs)
 }
 
 void Engine::fetch_halo() {
-  std::vector<double> states = face_starts_.empty() ? std::vector<double>() : read_face_states();
+  std::vector<double> states = read_face_states();
   face_exchange_.run(face_packer(states, true), face_packer(states, false));
   population_exchange_.run(std::bind_front(&Engine::read_populations, this),
                            std::bind_front(&Engine::write_populations, this));

@@ -67,8 +67,7 @@ class Engine {
   virtual void read_populations(std::span<const Index> rows, std::byte* to) = 0;
   virtual void write_populations(std::span<const Index> rows, const std::byte* from) = 0;
 
-  /// Of all rows, in the order of `FaceLinks::for_each_state`: a number for each link of a push, and for an outlet cell
-  /// its mean and then its populations beyond, from q = 1 on. Writing them must follow `write_populations`.
+  /// The numbers of all `FaceLinks::states`. Writing them must follow `write_populations`.
   virtual std::vector<double> read_face_states() = 0;
   virtual void write_face_states(std::span<const double> states) = 0;
 

@@ -132,21 +132,16 @@ FaceLinks::FaceLinks(const Settings& settings, const Model& model, const Materia
   pushes = by_run(layout, std::move(all_pushes));
   outlet_cells = by_run(layout, std::move(all_cells));
   outlet_links = by_run(layout, std::move(all_links));
-}
 
-void FaceLinks::for_each_state(Range runs, const std::function<void(const Push&)>& at_push,
-                               const std::function<void(Index number)>& at_outlet_cell) const {
-  std::vector<Push> crossing;
-  std::vector<Index> numbers;
-  for (Index run = runs.begin; run < runs.end; ++run) {
-    std::ranges::copy_if(pushes[run], std::back_inserter(crossing),
-                         [&](const Push& push) { return push_formulas[push.formula].crosses_face; });
-    for (const OutletCell& cell : outlet_cells[run]) numbers.push_back(cell.number);
+  std::vector<State> all_states;
+  for (const Push& push : pushes.all()) {
+    if (push_formulas[push.formula].crosses_face)
+      all_states.push_back({layout.run(push.run).row, push.formula, push.count, push.first});
   }
-  std::ranges::sort(crossing, {}, [](const Push& push) { return std::pair(push.formula, push.first); });
-  std::ranges::sort(numbers);
-  std::ranges::for_each(crossing, at_push);
-  std::ranges::for_each(numbers, at_outlet_cell);
+  for (const OutletCell& cell : outlet_cells.all())
+    all_states.push_back({layout.run(cell.run).row, State::outlet, model.velocities, cell.number});
+  std::ranges::sort(all_states, {}, [](const State& state) { return std::tie(state.row, state.formula, state.first); });
+  states = {map.grid().rows(), std::move(all_states)};
 }
 
 }  // namespace meanfree::fluid

@@ -7,7 +7,7 @@
 namespace meanfree::fluid {
 
 /// The links through moving walls, inlets and outlets. Resting walls, slip and periodic faces need none, since the
-/// layout's patterns do their work. All lists are by run, and x counts within the run.
+/// layout's patterns do their work. Lists are by run, and x counts within the run.
 struct FaceLinks {
   /// Adds `count` values of a formula, from `first` on and times the density, to what a face bounced back.
   struct Push {
@@ -36,6 +36,17 @@ struct FaceLinks {
     Index source;
   };
 
+  /// What lasts from step to step: a number for each of `count` points of a formula that fluid passes, from `first` on.
+  /// Or for outlet cell `first`, its mean and then its populations beyond, from q = 1 on.
+  struct State {
+    static constexpr std::int32_t outlet = std::numeric_limits<std::int32_t>::max();
+
+    Index row;
+    std::int32_t formula;
+    std::int32_t count;
+    Index first;
+  };
+
   struct PushFormula : FaceFormula {
     bool crosses_face = false;  ///< Fluid passes through these links.
   };
@@ -50,16 +61,14 @@ struct FaceLinks {
   FaceLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Drainage& drainage,
             const Layout& layout);
 
-  /// Visits what keeps a state in the runs of one row: the pushes that fluid passes, by face, velocity and x, and then
-  /// the outlet cells, by face and x. That order is part of a checkpoint's format.
-  void for_each_state(Range runs, const std::function<void(const Push&)>& at_push,
-                      const std::function<void(Index number)>& at_outlet_cell) const;
-
   std::vector<PushFormula> push_formulas;
   RowLists<Push> pushes;
   std::vector<Outlet> outlets;
   RowLists<OutletCell> outlet_cells;
   RowLists<OutletLink> outlet_links;
+
+  /// By row: the pushes by face, velocity and x, and then the outlet cells by face and x. Checkpoints have this order.
+  RowLists<State> states;
 };
 
 }  // namespace meanfree::fluid

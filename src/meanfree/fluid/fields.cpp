@@ -112,8 +112,11 @@ GridFields grid_fields(const FluidSolver& solver) {
   const auto velocity = [&model](const StateBlock& block, const Cell& cell) {
     return model.velocity_unit * block[cell].velocity;
   };
-  const auto pressure = [&model, &settings = solver.problem().settings](const StateBlock& block, const Cell& cell) {
-    const double resting = model.reference_pressure + settings.hydrostatic_pressure(settings.grid.center(cell));
+  const Settings& settings = solver.problem().settings;
+  const bool has_weight = settings.hydrostatic_gradient != Point{};
+  const auto pressure = [&model, &settings, has_weight](const StateBlock& block, const Cell& cell) {
+    const double resting =
+        model.reference_pressure + (has_weight ? settings.hydrostatic_pressure(settings.grid.center(cell)) : 0);
     return Point::all(resting + model.pressure_unit * block[cell].excess);
   };
   const auto vorticity = [&map, &model, dimensions](const StateBlock& block, const Cell& cell) {

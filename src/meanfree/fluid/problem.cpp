@@ -88,7 +88,7 @@ double Problem::table_bytes() const {
   const std::size_t real = std::max(bytes_of(settings.precision), 4);
   std::size_t bytes =
       layout.bytes() + map.bytes() + walls.links.size() * sizeof(WallLinks::Link) + walls.patches.bytes();
-  bytes += faces.pushes.bytes() + faces.outlet_links.bytes() + faces.outlet_cells.bytes();
+  bytes += faces.pushes.bytes() + faces.outlet_links.bytes() + faces.outlet_cells.bytes() + faces.states.bytes();
   bytes += faces.outlet_cells.size() * (sizeof(Point) + real);
   for (const FaceLinks::PushFormula& formula : faces.push_formulas) {
     bytes += formula.points.size() * (sizeof(Point) + (formula.varies() ? real * round_steps + 32 : real));

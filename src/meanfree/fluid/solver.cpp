@@ -83,7 +83,8 @@ void FluidSolver::advance_to(Index step) {
     const bool checks = next % steps_between_checks == 0 || next == clock().steps;
     engine_->advance_to(next, loads_, checks || next == survey_step_);
     if (checks) verify();
-    if (next % tracers_.interval() == 0) device_->labelled("tracers", [&] { tracers_.advance(); });
+    if (!fields_.species.empty() && next % tracers_.interval() == 0)
+      device_->labelled("tracers", [&] { tracers_.advance(); });
   }
 }
 

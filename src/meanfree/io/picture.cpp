@@ -106,6 +106,7 @@ class Canvas {
     static constexpr std::array<Point, 4> colours = {{{1, 1, 1}, {1, 0.35, 0.25}, {1, 0.6, 0.9}, {0.4, 0.9, 1}}};
     const Point& own = colours[kind % colours.size()];
     cairo_save(pen());
+    cairo_new_path(pen());
     cairo_arc(pen(), x, y, radius, 0, 2 * std::numbers::pi);
     if (radius > 1) cairo_stroke_preserve(pen());
     cairo_set_source_rgb(pen(), own[0], own[1], own[2]);

@@ -96,7 +96,7 @@ Range ParticleSet::commit() {
   reserve(order_, added.end);
   order_.copy(0, kept.indices, {0, kept.count});
   order_.copy(added.begin, parents.indices, {0, parents.count});
-  reorder(order_, added.end);
+  kept.count == owned_&& added.empty() ? resize(owned_) : reorder(order_, added.end);
   give_ids(added);
   return added;
 }

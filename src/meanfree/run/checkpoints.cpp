@@ -35,8 +35,9 @@ std::unique_ptr<CheckpointReader> Checkpoints::find(const Value& root, const Ran
   return checkpoint;
 }
 
-void Checkpoints::finish(ResultFolder& folder, Solver& solver, const OutputList& outputs, bool was_resumed) {
-  if (has_table_ || was_resumed || written_ >= 0) return write(folder, solver, outputs);
+void Checkpoints::finish(ResultFolder& folder, Solver& solver, const OutputList& outputs, Index first_step) {
+  if (first_step > 0 && solver.step() == first_step) return;
+  if (has_table_ || first_step > 0 || written_ >= 0) return write(folder, solver, outputs);
   if (folder.ranks().is_first()) write_file(folder.add(finished_case_file), physics_);
 }
 

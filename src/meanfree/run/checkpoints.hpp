@@ -30,7 +30,7 @@ class Checkpoints {
 
   /// Collective. At the last step: a checkpoint if the case asks for one, or if the folder has an older one, from which
   /// the run could be rewound by mistake. Otherwise a record of the physics, with which `find` guards the results.
-  void finish(ResultFolder& folder, Solver& solver, const OutputList& outputs, bool was_resumed);
+  void finish(ResultFolder& folder, Solver& solver, const OutputList& outputs, Index first_step);
 
   /// Collective. The caller has verified the state.
   void write(ResultFolder& folder, Solver& solver, const OutputList& outputs);

@@ -166,7 +166,7 @@ void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
     progress.show(solver_->step());
   }
   watch([&] { solver_->verify(); });
-  device_->labelled("checkpoint", [&] { checkpoints_.finish(folder, *solver_, outputs_, first_step_ > 0); });
+  device_->labelled("checkpoint", [&] { checkpoints_.finish(folder, *solver_, outputs_, first_step_); });
   outputs_.write_last(solver_->step());
 }
 

@@ -145,14 +145,13 @@ class CpuEngine final : public Engine {
 
   std::vector<double> read_face_states() override {
     std::vector<double> states;
-    faces_.for_each_state(layout_, grid_.rows(), step(), [&](Real state) { states.push_back(state); });
+    faces_.for_each_state(step(), [&](Real state) { states.push_back(state); });
     return states;
   }
 
   void write_face_states(std::span<const double> states) override {
-    if (states.empty()) return;
     auto next = states.begin();
-    faces_.for_each_state(layout_, grid_.rows(), step(), [&](Real& state) { state = static_cast<Real>(*next++); });
+    faces_.for_each_state(step(), [&](Real& state) { state = static_cast<Real>(*next++); });
   }
 
   void save_controls(CheckpointWriter& writer) override {

@@ -58,15 +58,11 @@ class Faces {
 
   /// Calls `visit(number)` for the states after `step`, in the engine's order.
   template <class Visit>
-  void for_each_state(const Layout& layout, Index rows, Index step, const Visit& visit) {
-    for (Index row = 0; row < rows; ++row) {
-      links_.for_each_state(
-          layout.runs().range(row),
-          [&](const FaceLinks::Push& push) { std::for_each_n(&earlier_[push.formula][push.first], push.count, visit); },
-          [&](Index number) {
-            visit(cell_means_[number]);
-            std::for_each_n(&beyond_[place(number, step) + 1], velocities_ - 1, visit);
-          });
+  void for_each_state(Index step, const Visit& visit) {
+    for (const auto& [row, formula, count, first] : links_.states.all()) {
+      const bool is_outlet = formula == FaceLinks::State::outlet;
+      visit(is_outlet ? cell_means_[first] : earlier_[formula][first]);
+      std::for_each_n(is_outlet ? &beyond_[place(first, step)] + 1 : &earlier_[formula][first] + 1, count - 1, visit);
     }
   }
 

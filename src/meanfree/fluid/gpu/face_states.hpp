@@ -39,20 +39,17 @@ class FaceStates {
  private:
   template <class Stored, class Visit>
   void for_each_on_host(State<Stored>& state, Index step, const Visit& visit) const {
+    if (problem_.faces.states.size() == 0) return;
     const auto earlier = state.earlier.to_host();
     const auto means = state.cell_means.to_host();
     const auto beyond = state.beyond.to_host();
-    const Index velocities = problem_.model.velocities;
-    for (Index row = 0; row < problem_.settings.grid.rows(); ++row) {
-      problem_.faces.for_each_state(
-          problem_.layout.runs().range(row),
-          [&](const FaceLinks::Push& push) {
-            for (Index i = 0; i < push.count; ++i) visit(earlier[links_[push.formula][push.first + i]]);
-          },
-          [&](Index number) {
-            visit(means[number]);
-            std::for_each_n(&beyond[(2 * number + step % 2) * velocities + 1], velocities - 1, visit);
-          });
+    for (const auto& [row, formula, count, first] : problem_.faces.states.all()) {
+      if (formula == FaceLinks::State::outlet) {
+        visit(means[first]);
+        std::for_each_n(&beyond[(2 * first + step % 2) * count + 1], count - 1, visit);
+      } else {
+        for (Index point = first; point < first + count; ++point) visit(earlier[links_[formula][point]]);
+      }
     }
   }
 

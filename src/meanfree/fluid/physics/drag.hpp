@@ -52,10 +52,9 @@ struct Drag {
   /// Exact for a constant f and a u that changes evenly. `h` is the time over relaxation_time / f.
   Motion solve(const Point& velocity, const Point& flow, const Point& next_flow, double time, double h) const {
     const bool is_short = h < 1e-3;
-    const double phi_3 =
-        is_short ? (1 - h / 4 * (1 - h / 5 * (1 - h / 6))) / 6 : (0.5 - (1 + std::expm1(-h) / h) / h) / h;
-    const double phi_2 = is_short ? 0.5 - h * phi_3 : (1 + std::expm1(-h) / h) / h;
     const double phi_1 = -std::expm1(-h) / h;
+    const double phi_3 = is_short ? (1 - h / 4 * (1 - h / 5 * (1 - h / 6))) / 6 : (0.5 - (1 - phi_1) / h) / h;
+    const double phi_2 = is_short ? 0.5 - h * phi_3 : (1 - phi_1) / h;
     const Point pull = h * (flow - velocity) + time * acceleration;
     const Point change = h * (next_flow - flow);
     return {time * (velocity + phi_2 * pull + phi_3 * change), velocity + phi_1 * pull + phi_2 * change};

@@ -1,146 +1,36 @@
 #include "meanfree/fluid/tracers/flow_at.hpp"
 
-#include "meanfree/device/cpu/parallel.hpp"
-#include "meanfree/particles/shapes.hpp"
+#include <bit>
+
+#include "meanfree/device/cpu/algorithms.hpp"
+#include "meanfree/fluid/tracers/corners.hpp"
 
 namespace meanfree::fluid {
 namespace {
 
-constexpr Index points_at_once = 1 << 15;
+constexpr Index cells_at_once = 1 << 16;
 
-/// Nearer to a wall than this, a cell's velocity says too little of the slope there.
-constexpr double least_fraction = 0.25;
+/// Points in one such tile of cells share a box, if that is less to read.
+constexpr Cell tile{32, 8, 8};
 
-/// In cells: how well the corners place a curved wall. Nothing nearer than this moves towards it.
-constexpr double wall_margin = 0.05;
+/// To find a row costs about as much as 16 of its cells.
+Index cost_of(const CellBox& box) { return volume(box) + 16 * box[1].size() * box[2].size(); }
 
-/// The cells around a point. Bit a of a corner's number says whether it is the upper one along axis a.
-class Corners {
- public:
-  Corners(const Grid& grid, const Point& point) : grid_(grid), count_(1 << grid.dimensions) {
-    const Point indices = grid.index_of(point);
-    for (int a = 0; a < grid.dimensions; ++a) {
-      const double index = std::clamp(indices[a], -0.5, static_cast<double>(grid.cells[a]) - 0.5);
-      first_[a] = static_cast<Index>(std::floor(index));
-      weights_[a] = shape_weights<1>(index - std::floor(index));
-    }
+/// Some points, and the boxes to read for them.
+struct Batch {
+  struct Entry {
+    Index point;
+    Index box;
+  };
+
+  void add(const CellBox& box) {
+    boxes.push_back(box);
+    starts.push_back(starts.back() + volume(box));
   }
 
-  CellBox box() const { return moved(box_up_to({2, 2, grid_.dimensions - 1}), first_); }
-
-  /// `values` are those of the box, and NaN where there is no fluid.
-  Point interpolate(const double* values, const Settings& settings, const MaterialMap& map, const Point& point,
-                    double time) {
-    for (int corner = 0; corner < count_; ++corner) {
-      std::copy_n(values + Index{corner} * grid_.dimensions, grid_.dimensions, velocities_[corner].begin());
-    }
-    const bool is_at_body = !map.bodies().empty() && mend_at_bodies(map);
-    Point damping = Point::all(1);
-    for (int a = 0; a < grid_.dimensions; ++a) {
-      if (grid_.periodic[a] || (first_[a] >= 0 && first_[a] + 1 < grid_.cells[a])) continue;
-      const int face = face_of(a, first_[a] >= 0);
-      mend_at_face(settings.faces[face], face, point, time);
-      if (settings.faces[face].kind == FaceKind::wall) damping[a] = std::abs(weights_[a][1] - weights_[a][0]);
-    }
-    Point sum;
-    for (int corner = 0; corner < count_; ++corner) sum += weight(corner) * velocities_[corner];
-    sum = Point::from([&](int a) { return damping[a] * sum[a]; });
-    return is_at_body ? along_body(sum) : sum;
-  }
-
- private:
-  static Cell offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
-  double factor(int corner, int axis) const { return weights_[axis][corner >> axis & 1]; }
-  double weight(int corner) const { return factor(corner, 0) * factor(corner, 1) * factor(corner, 2); }
-
-  /// Returns whether a body parts the corners. It then also sets their distances from it.
-  bool mend_at_bodies(const MaterialMap& map) {
-    const auto is_fluid = [&](int corner) { return !std::isnan(velocities_[corner][0]); };
-    const auto cell = [&](int corner) { return grid_.wrapped(first_ + offset(corner)).value_or(Cell{}); };
-    const auto cut = [&](int from, int to) { return map.cut(cell(from), offset(to) - offset(from)); };
-    int nearest = -1;
-    bool are_all_fluid = true;
-    for (int corner = 0; corner < count_; ++corner) {
-      are_all_fluid = are_all_fluid && is_fluid(corner);
-      if (is_fluid(corner) && (nearest < 0 || weight(corner) > weight(nearest))) nearest = corner;
-    }
-    if (are_all_fluid && map.cuts(cell(nearest)).empty()) return false;
-
-    std::array<bool, 8> is_open{};
-    for (int corner = 0; corner < count_; ++corner) {
-      is_open[corner] = is_fluid(corner) && cut(nearest, corner) == nullptr;
-      if (!is_open[corner]) continue;
-      distances_[corner] = 1.5;
-      for (const Cut& wall : map.cuts(cell(corner))) {
-        distances_[corner] = std::min(distances_[corner], wall.fraction * norm(Point(offset_of(wall.direction))));
-      }
-    }
-    bool is_parted = false;
-    for (int corner = 0; corner < count_; ++corner) {
-      if (is_open[corner] || !grid_.wrapped(first_ + offset(corner))) continue;
-      is_parted = true;
-      Point velocity;
-      double distance = 0;
-      double total = 0;
-      for (int from = 0; from < count_; ++from) {
-        const Cut* wall = is_open[from] ? cut(from, corner) : nullptr;
-        if (wall == nullptr) continue;
-        velocity += (1 - 1 / std::max<double>(wall->fraction, least_fraction)) * velocities_[from];
-        distance += (1 - 1 / std::max<double>(wall->fraction, 1e-6)) * distances_[from];
-        ++total;
-      }
-      velocities_[corner] = velocity / std::max(total, 1.0);
-      distances_[corner] = total > 0 ? distance / total : -1;
-    }
-    return is_parted;
-  }
-
-  /// Across a wall the velocity grows as the square of the distance. A linear one would lay particles down on it.
-  Point along_body(const Point& velocity) const {
-    double distance = 0;
-    double in_fluid = 0;
-    double fluid_weight = 0;
-    Point normal;
-    for (int corner = 0; corner < count_; ++corner) {
-      distance += weight(corner) * distances_[corner];
-      in_fluid += weight(corner) * std::max(distances_[corner], 0.0);
-      fluid_weight += distances_[corner] > 0 ? weight(corner) : 0;
-      for (int a = 0; a < grid_.dimensions; ++a) {
-        normal[a] += (offset(corner)[a] == 1 ? 1 : -1) * factor(corner, (a + 1) % 3) * factor(corner, (a + 2) % 3) *
-                     distances_[corner];
-      }
-    }
-    if (normal == Point{} || in_fluid == 0) return velocity;
-    const double across = dot(velocity, normal) / dot(normal, normal);
-    const double kept = std::clamp((distance - (across < 0 ? wall_margin : 0)) * fluid_weight / in_fluid, 0.0, 1.0);
-    return velocity - (1 - kept) * across * normal;
-  }
-
-  void mend_at_face(const Face& given, int face, Point point, double time) {
-    const int axis = axis_of(face);
-    const Box box = grid_.box().grown(-1e-9 * grid_.spacing);
-    for (int a = 0; a < grid_.dimensions; ++a) point[a] = std::clamp(point[a], box.lower[a], box.upper[a]);
-    point[axis] = outward_sign(face) < 0 ? box.lower[axis] : box.upper[axis];
-    const Point on_face =
-        Point::from([&](int a) { return given.moves() ? given.velocity.formula[a](point, time) : 0; });
-    for (int corner = 0; corner < count_; ++corner) {
-      if ((offset(corner)[axis] == 1) != (outward_sign(face) > 0)) continue;
-      distances_[corner] = distances_[corner ^ 1 << axis];
-      Point& beyond = velocities_[corner] = velocities_[corner ^ 1 << axis];
-      if (given.kind == FaceKind::slip) {
-        beyond[axis] = -beyond[axis];
-      } else if (given.kind != FaceKind::outlet) {
-        beyond = 2.0 * on_face - beyond;
-      }
-    }
-  }
-
-  const Grid& grid_;
-  int count_;
-  Cell first_;
-  std::array<std::array<double, 2>, 3> weights_ = {{{1, 0}, {1, 0}, {1, 0}}};
-  std::array<Point, 8> velocities_;
-  std::array<double, 8> distances_{};
+  std::vector<Entry> entries;
+  std::vector<CellBox> boxes;
+  std::vector<Index> starts = {0};  ///< Of each box's cells among all.
 };
 
 }  // namespace
@@ -148,16 +38,40 @@ class Corners {
 std::vector<Point> flow_at(const Settings& settings, const MaterialMap& map, const GridField& velocity,
                            std::span<const Point> points, double time) {
   const Grid& grid = map.grid();
-  std::vector<Point> flows(points.size());
-  for (Index first = 0; first < std::ssize(points); first += points_at_once) {
-    const std::span<const Point> some = points.subspan(first, std::min(points_at_once, std::ssize(points) - first));
-    std::vector<CellBox> boxes;
-    for (const Point& point : some) boxes.push_back(Corners(grid, point).box());
-    const std::vector<double> values = velocity.read_boxes(boxes);
-    const Index each = volume(boxes[0]) * grid.dimensions;
-    cpu::parallel_ranges(std::ssize(some), 1024, [&](Range range) {
-      for (Index i = range.begin; i < range.end; ++i) {
-        flows[first + i] = Corners(grid, some[i]).interpolate(&values[i * each], settings, map, some[i], time);
+  const Index count = std::ssize(points);
+  const CellBox tiles = box_up_to(Cell::from([&](int a) { return grid.cells[a] / tile[a] + 1; }));
+  std::vector<Cell> corners(count);
+  std::vector<std::uint64_t> keys(count);
+  std::vector<Index> order(count);
+  cpu::parallel_ranges(count, 4096, [&](Range some) {
+    for (Index i = some.begin; i < some.end; ++i) {
+      corners[i] = corner_of(Corners(grid, points[i]).box());
+      keys[i] = place_in(tiles, Cell::from([&](int a) { return (corners[i][a] + 1) / tile[a]; }));
+      order[i] = i;
+    }
+  });
+  cpu::sort_by_key(keys.data(), order.data(), count, static_cast<int>(std::bit_width<std::uint64_t>(volume(tiles))));
+
+  std::vector<Point> flows(count);
+  const CellBox single = box_up_to({2, 2, grid.dimensions - 1});
+  for (Index first = 0; first < count;) {
+    Batch batch;
+    for (Index end = first; first < count && batch.starts.back() < cells_at_once; first = end) {
+      CellBox shared = moved(single, corners[order[first]]);
+      for (; end < count && keys[end] == keys[first]; ++end)
+        shared = joined(shared, moved(single, corners[order[end]]));
+      const bool shares = cost_of(shared) <= (end - first) * cost_of(single);
+      for (Index k = first; k < end; ++k) {
+        if (!shares || k == first) batch.add(shares ? shared : moved(single, corners[order[k]]));
+        batch.entries.push_back({order[k], std::ssize(batch.boxes) - 1});
+      }
+    }
+    const std::vector<double> values = velocity.read_boxes(batch.boxes);
+    cpu::parallel_ranges(std::ssize(batch.entries), 512, [&](Range some) {
+      for (const auto [point, box] : std::span(batch.entries).subspan(some.begin, some.size())) {
+        Corners around(grid, points[point]);
+        around.load(batch.boxes[box], &values[batch.starts[box] * grid.dimensions]);
+        flows[point] = around.interpolate(settings, map, points[point], time);
       }
     });
   }

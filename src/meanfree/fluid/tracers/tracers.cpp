@@ -6,12 +6,16 @@
 #include "meanfree/fluid/tracers/flow_at.hpp"
 #include "meanfree/fluid/tracers/obstacles.hpp"
 #include "meanfree/io/checkpoint_parts.hpp"
+#include "meanfree/particles/cell_list.hpp"
 
 namespace meanfree::fluid {
 namespace {
 
 /// In cells, at the largest speed that is expected.
 constexpr double longest_move = 0.5;
+
+/// Particles that are stored by place read the flow faster. Their order changes nothing else.
+constexpr Index moves_between_sorts = 16;
 
 /// For the particle, its copy for outputs, and their lists on the way.
 constexpr double particle_bytes = 400;
@@ -105,7 +109,12 @@ void Tracers::release() {
 }
 
 void Tracers::advance() {
-  for (std::size_t k = 0; k < kinds_.size(); ++k) move(clouds_[k], kinds_[k].drag(), interval_);
+  for (std::size_t k = 0; k < kinds_.size(); ++k) {
+    if (step_ % (moves_between_sorts * interval_) == 0) {
+      CellList(clouds_[k].particles, 16 * problem_.settings.grid.spacing).sort_particles(host_);
+    }
+    move(clouds_[k], kinds_[k].drag(), interval_);
+  }
   step_ += interval_;
 }
 
@@ -118,7 +127,7 @@ void Tracers::move(Cloud& cloud, const Drag& drag, Index steps) {
     return std::array{particles.position.view(host_), cloud.velocity.view(host_), cloud.flow.view(host_),
                       cloud.origin.view(host_)};
   };
-  cpu::parallel_ranges(particles.owned(), 1024, [&](Range some) {
+  cpu::parallel_ranges(particles.owned(), 256, [&](Range some) {
     const auto [x, v, u, origin] = views();
     for (Index i = some.begin; i < some.end; ++i) {
       origin[i] = x[i];
@@ -129,7 +138,7 @@ void Tracers::move(Cloud& cloud, const Drag& drag, Index steps) {
 
   const std::vector<Point> next_flows = flow_around(cloud, step_ + steps);
   const Changes<Cpu> changes = particles.changes(host_);
-  cpu::parallel_ranges(particles.owned(), 1024, [&](Range some) {
+  cpu::parallel_ranges(particles.owned(), 256, [&](Range some) {
     const auto [x, v, u, origin] = views();
     std::vector<Move> moves;
     for (Index i = some.begin; i < some.end; ++i) {
@@ -168,13 +177,13 @@ std::uint64_t Tracers::hash() const {
 }
 
 void Tracers::save(CheckpointWriter& writer) const {
-  writer.put("tracers.step", std::array{step_});
+  if (!kinds_.empty()) writer.put("tracers.step", std::array{step_});
   for (std::size_t k = 0; k < kinds_.size(); ++k)
     save_particles(writer, fmt::format("tracers.{}", k), clouds_[k].particles);
 }
 
 void Tracers::restore(const CheckpointReader& reader) {
-  step_ = reader.one<Index>("tracers.step");
+  if (!kinds_.empty()) step_ = reader.one<Index>("tracers.step");
   for (std::size_t k = 0; k < kinds_.size(); ++k)
     restore_particles(reader, fmt::format("tracers.{}", k), clouds_[k].particles);
 }

@@ -16,9 +16,7 @@ std::vector<CellBox> boxes_around(const Stencil& stencil, const Grid& grid) {
   for (const Stencil::Term& term : stencil.terms) each.push_back(box_of(term.cell));
   if (each.empty()) return each;
   CellBox all = each[0];
-  for (const CellBox& box : each) {
-    for (int a = 0; a < 3; ++a) all[a] = {std::min(all[a].begin, box[a].begin), std::max(all[a].end, box[a].end)};
-  }
+  for (const CellBox& box : each) all = joined(all, box);
   // Between the two sides of a periodic face, there may be rows that this rank lacks.
   const bool may_wrap = (grid.periodic[1] && all[1].size() == grid.cells[1] && grid.cells[1] > 2) ||
                         (grid.periodic[2] && all[2].size() == grid.cells[2] && grid.cells[2] > 2);
