@@ -3,7 +3,7 @@
 namespace meanfree {
 
 const BufferBase& Column::base() const {
-  return std::visit([](const BufferBase& buffer) -> const BufferBase& { return buffer; }, numbers);
+  return *std::visit([](const BufferBase& buffer) { return &buffer; }, numbers);
 }
 
 Column Column::like(const std::string& name) const {

@@ -79,7 +79,7 @@ void Ranks::stream(std::span<const Piece> sends, const Packer& pack, std::span<c
     MPI_Request request = nullptr;
     MPI_Isend(nullptr, 0, MPI_BYTE, rank, tag, channel, &request);
     MPI_Request_free(&request);
-  };
+  };  // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): with no buffer, there is nothing to wait for.
   const auto start = [&](const Lane& lane, MPI_Request* request) {
     const Piece& piece = lane.piece();
     const int bytes = static_cast<int>(piece.bytes);

@@ -97,7 +97,7 @@ void FieldBase::read(const CellBox& box, void* to) const {
   });
 }
 
-void FieldBase::swap(FieldBase& other) {
+void FieldBase::trade_values(FieldBase& other) {
   if (&domain() != &other.domain() || halo_ != other.halo_) {
     throw KernelError(
         fmt::format("fields '{}' and '{}' cannot be swapped; give them one domain and halo", name_, other.name_));

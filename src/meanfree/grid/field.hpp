@@ -40,8 +40,7 @@ class FieldBase : public Domain::Member {
   FieldBase(Domain& domain, Column column, Index halo);
   ~FieldBase() = default;
 
-  /// Of values. The names stay.
-  void swap(FieldBase& other);
+  void trade_values(FieldBase& other);
 
   Column column_;
 
@@ -115,9 +114,9 @@ class Field final : public FieldBase {
 
   double sum() const { return reduce(Reduction::sum); }
 
-  friend void swap(Field& a, Field& b) {
-    a.FieldBase::swap(b);
-  }  // NOLINT(performance-noexcept-swap,bugprone-exception-escape)
+  /// The names stay.
+  // NOLINTNEXTLINE(performance-noexcept-swap,bugprone-exception-escape): it refuses fields that do not match.
+  friend void swap(Field& a, Field& b) { a.trade_values(b); }
 };
 
 template <class Kernel>

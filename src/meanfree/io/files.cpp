@@ -70,6 +70,7 @@ void replace_file(const Path& from, const Path& to) {
     throw RunError(fmt::format("{}: cannot be replaced: {}", to.string(), last_error()));
   }
   const int folder = open(std::filesystem::absolute(to).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return;
   fsync(folder);
   close(folder);
 }

@@ -129,7 +129,7 @@ struct ShapeKind {
 
 }  // namespace
 
-Body read_body(const Value& table, int dimensions, std::string default_name, Words other_keys) {
+Body read_body(const Value& table, int dimensions, const std::string& default_name, Words other_keys) {
   static const std::vector<ShapeKind> kinds = {{"sphere", {"center", "radius"}, read_sphere},
                                                {"box", {"lower", "size"}, read_box},
                                                {"cylinder", {"center", "radius", "axis", "length"}, read_cylinder},
@@ -139,7 +139,7 @@ Body read_body(const Value& table, int dimensions, std::string default_name, Wor
   const ShapeKind& kind = table.variant("shape", kinds, std::move(other_keys), {"voxels", "surface_velocity"});
 
   const auto name = table.find("name");
-  Body body{.name = name ? name->text() : std::move(default_name), .place = table.place()};
+  Body body{.name = name ? name->text() : default_name, .place = table.place()};
   const auto invert = table.find("invert");
   body.is_container = invert && invert->boolean();
   body.shape = kind.read({table, dimensions, body.is_container, body.note});

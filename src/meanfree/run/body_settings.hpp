@@ -6,7 +6,7 @@
 namespace meanfree {
 
 /// A table with a name and a shape, and maybe `other_keys`.
-Body read_body(const Value& table, int dimensions, std::string default_name, Words other_keys = {});
+Body read_body(const Value& table, int dimensions, const std::string& default_name, Words other_keys = {});
 
 /// The `[[body]]` tables of a case.
 std::vector<Body> read_bodies(const Value& root, int dimensions);

@@ -30,8 +30,8 @@ class Symbol {
 
   template <class Number>
     requires std::is_arithmetic_v<Number>
-  [[gnu::noinline]] Symbol(
-      Number number)  // NOLINT(google-explicit-constructor): literals mix with symbols as they do with scalars.
+  // NOLINTNEXTLINE(google-explicit-constructor): literals mix with symbols as they do with scalars.
+  [[gnu::noinline]] Symbol(Number number)
       : line(record_literal(type_name<T>(), std::conditional_t<std::is_floating_point_v<T>, double, std::int64_t>(
                                                 static_cast<T>(number)))) {}
 

@@ -5,11 +5,11 @@
 
 #include "meanfree/base/pack.hpp"
 #include "meanfree/device/cpu/machine.hpp"
-#include "meanfree/device/cpu/pages.hpp"
 #include "meanfree/device/cpu/parallel.hpp"
 #include "meanfree/fluid/cpu/body_force.hpp"
 #include "meanfree/fluid/cpu/faces.hpp"
 #include "meanfree/fluid/cpu/row_schedule.hpp"
+#include "meanfree/fluid/cpu/store.hpp"
 #include "meanfree/fluid/cpu/walls.hpp"
 
 namespace meanfree::fluid {
@@ -28,13 +28,14 @@ class CpuEngine final : public Engine {
         grid_(problem.settings.grid),
         layout_(problem.layout),
         kernels_(choose_kernels<Stored>(problem.model)),
-        pages_(layout_.size() * sizeof(Stored)),
-        data_(pages_.as<Stored>()),
+        store_(problem),
         schedule_(make_row_schedule(problem)),
         walls_(problem, balance_),
         faces_(problem, kernels_) {
-    for (Index row = 0; row < grid_.rows(); ++row)
-      depths_.push_back(static_cast<std::uint8_t>(std::min<Index>(problem.partition().depth(row), 255)));
+    for (Index row = 0; row < grid_.rows(); ++row) {
+      depths_.push_back(
+          static_cast<std::uint8_t>(problem.partition().is_live(row) ? problem.partition().depth(row) : 255));
+    }
     for (Index run = 0; run < layout_.runs().size(); ++run) {
       has_links_.push_back(!problem.walls.patches[run].empty() || !problem.faces.pushes[run].empty() ||
                            !problem.faces.outlet_cells[run].empty());
@@ -90,57 +91,20 @@ class CpuEngine final : public Engine {
     std::vector<std::uint64_t> sums(grid_.rows());
     for_each_own_row("hash", [&](Index row) {
       problem_.map.for_each_fluid_span(row, [&](Range span) {
-        const auto [first, ports] = locate(row, span.begin, step());
+        const auto [first, ports] = store_.locate(row, span.begin, step());
         sums[row] += kernels_.hash(first, ports, span.size(), grid_.number_of(grid_.cell_at(span.begin, row)));
       });
     });
     return std::reduce(sums.begin(), sums.end());
   }
 
-  /// Calls `copy(stored, record, count)` for each stretch and velocity of some rows, and then `finish(row)`.
-  template <class Record, class Copy, class Finish>
-  void for_each_record(std::span<const Index> rows, Record* records, const Copy& copy, const Finish& finish) {
-    const int velocities = problem_.model.velocities;
-    std::vector<Record*> starts = {records};
-    for (const Index row : rows) starts.push_back(starts.back() + problem_.map.fluid_cells_in(row) * velocities);
-    cpu::parallel_ranges(std::ssize(rows), divide_up(1 << 10, grid_.cells[0]), [&](Range some) {
-      for (Index i = some.begin; i < some.end; ++i) {
-        Record* record = starts[i];
-        problem_.map.for_each_fluid_span(rows[i], [&](Range span) {
-          const auto [first, ports] = locate(rows[i], span.begin, step());
-          for (int q = 0; q < velocities; ++q, record += span.size()) {
-            // The next row comes from memory, and the next records from another core's cache.
-            for (Index x = 0; x < std::min<Index>(span.size(), 4096 / sizeof(Stored)); x += 64 / sizeof(Stored)) {
-              __builtin_prefetch(first + ports[q] + span.size() + x, 0, 2);
-              __builtin_prefetch(record + 4096 / sizeof(Stored) + x, std::is_const_v<Record> ? 0 : 1);
-            }
-            copy(first + ports[q], record, span.size());
-          }
-        });
-        finish(rows[i]);
-      }
-    });
-  }
-
   void read_populations(std::span<const Index> rows, std::byte* to) override {
-    for_each_record(
-        rows, reinterpret_cast<Stored*>(to),
-        [](const Stored* stored, Stored* record, Index count) { std::copy_n(stored, count, record); },
-        [](Index /*row*/) {});
+    store_.read(rows, step(), reinterpret_cast<Stored*>(to));
   }
 
   void write_populations(std::span<const Index> rows, const std::byte* from) override {
-    const auto copy = [](Stored* stored, const Stored* record, Index count) { std::copy_n(record, count, stored); };
-    for_each_record(rows, reinterpret_cast<const Stored*>(from), copy, [&](Index row) {
-      const Range runs = layout_.runs().range(row);
-      for (Index number = runs.begin; number < runs.end; ++number) {
-        const Run& run = layout_.run(number);
-        const Pattern& pattern = layout_.pattern(run, step());
-        Stored* first = data_ + run.address;
-        walls_.after(number, first, pattern.ports.data());
-        for (const auto& [q, padding, home] : pattern.aliases) first[home] = first[padding];
-      }
-    });
+    store_.write(rows, step(), reinterpret_cast<const Stored*>(from),
+                 [&](Index run, const Stored* first, const Index* ports) { walls_.after(run, first, ports); });
   }
 
   std::vector<double> read_face_states() override {
@@ -200,12 +164,6 @@ class CpuEngine final : public Engine {
     });
   }
 
-  /// A fluid cell's address, and the ports through which it wrote in `step`.
-  std::pair<Stored*, const Index*> locate(Index row, Index x, Index step) const {
-    const Run& run = layout_.run(layout_.run_at(row, x));
-    return {data_ + run.address + (x - run.x), layout_.pattern(run, step).ports.data()};
-  }
-
   void initialise(Range rows) {
     InitialState initial(problem_);
     std::array<std::vector<Real>, cumulant_count> converted;
@@ -220,9 +178,9 @@ class CpuEngine final : public Engine {
         cumulants[i] = converted[i].data();
       }
       const Index* ports = layout_.pattern(run, 0).ports.data();
-      kernels_.write(data_ + run.address, ports, run.length, density_at(0), cumulants);
-      walls_.after(number, data_ + run.address, ports);
-      faces_.after(number, 0, density_at(0), data_ + run.address, ports);
+      kernels_.write(store_.first_of(run), ports, run.length, density_at(0), cumulants);
+      walls_.after(number, store_.first_of(run), ports);
+      faces_.after(number, 0, density_at(0), store_.first_of(run), ports);
     }
   }
 
@@ -233,7 +191,7 @@ class CpuEngine final : public Engine {
     patch_loads_.resize(std::max<std::size_t>(patch_loads_.size(), std::ranges::distance(wanted) * patches));
     std::vector<Step> plan;
     for (Index step = steps.begin; step < steps.end; ++step) {
-      plan.push_back({step, problem_.model.relaxation_at(step).as<Real>()});
+      plan.push_back({step, problem_.model.relaxation_at(step).template as<Real>()});
     }
     for (Index slot = 0; const auto& entry : wanted) {
       plan[entry.first - steps.begin].record = patch_loads_.data() + patches * slot++;
@@ -268,7 +226,7 @@ class CpuEngine final : public Engine {
     const Run& run = layout_.run(number);
     const Pattern& pattern = layout_.pattern(run, step);
     const Index* ports = pattern.ports.data();
-    Stored* first = data_ + run.address;
+    Stored* first = store_.first_of(run);
     for (const auto& [q, padding, home] : pattern.aliases) first[padding] = first[home];
     const bool has_links = has_links_[number];
     if (has_links) {
@@ -286,7 +244,7 @@ class CpuEngine final : public Engine {
   /// For fluid cells next to each other. Valid until this thread's next call.
   const typename Kernels<Stored>::Moments& read_moments(Index row, Range x, Index step) const {
     Workspace& own = workspace();
-    const auto [first, ports] = locate(row, x.begin, step);
+    const auto [first, ports] = store_.locate(row, x.begin, step);
     kernels_.read(first, ports, x.size(), density_at(step), own.force.on(row, x, step), own.moments);
     return own.moments;
   }
@@ -325,8 +283,7 @@ class CpuEngine final : public Engine {
   const Grid& grid_;
   const Layout& layout_;
   Kernels<Stored> kernels_;
-  cpu::Pages pages_;
-  Stored* data_;
+  Store<Stored> store_;
   cpu::SkewedPass schedule_;
   Walls<Stored> walls_;
   Faces<Stored> faces_;

@@ -63,7 +63,7 @@ class Walls {
       for (Index i = patch.links.begin; i < patch.links.end; ++i) {
         const WallLinks::Link& link = problem_.walls.links[i];
         states_[i] = leave_for_wall<Real>(link.weights.back, first[link.x + ports[link.q]],
-                                          first[link.x + ports[opposite_[link.q]]]);
+                                          first[link.x + ports[opposites[link.q]]]);
       }
     }
   }
@@ -108,7 +108,7 @@ class Walls {
     return load;
   }
 
-  static constexpr auto opposite_ = [] {
+  static constexpr auto opposites = [] {
     std::array<int, most_velocities> table{};
     for (int q = 0; q < most_velocities; ++q) table[q] = opposite(q);
     return table;

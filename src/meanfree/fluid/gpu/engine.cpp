@@ -147,7 +147,7 @@ class GpuEngine final : public Engine {
 
   Now tick(Index step, Index pass_step, Index load_slot) const {
     const Model& model = problem_.model;
-    const Relaxation<Real> fluid = model.relaxation_at(step).as<Real>();
+    const Relaxation<Real> fluid = model.relaxation_at(step).template as<Real>();
     const Outflow<Real> outflow = faces_.outflow(step);
     Now now{step,
             pass_step,

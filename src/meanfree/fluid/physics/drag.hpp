@@ -41,7 +41,8 @@ struct Drag {
     Motion motion = with_slip(slip);
     // A step that is short takes the slip of its middle, and one that is long that of its end.
     const double end_share = 1 - 0.5 / (1 + time / relaxation_time);
-    for (double mean = slip, round = 0; round < 3; ++round) {
+    double mean = slip;
+    for (int round = 0; round < 3; ++round) {
       mean = std::lerp(mean, std::lerp(slip, norm(next_flow - motion.velocity), end_share), round == 0 ? 1 : 0.7);
       motion = with_slip(mean);
     }
