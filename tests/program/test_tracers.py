@@ -185,6 +185,21 @@ def test_outputs_change_no_particle_and_show_the_same_ones(meanfree):
     assert results.files("image")[0].stat().st_size > results.files("dye")[0].stat().st_size
 
 
+def test_a_flow_that_diverges_is_told_as_such_and_pictured(meanfree):
+    sand = tracer(50, [0.5, 0.5], 0.4, "sand", diameter=0.01, density=900)
+    case = periodic(
+        2,
+        time={"steps": 500, "step": 0.01},
+        initial={"velocity": ["3 * sin(40 * x) * y", 0]},
+        body=[{"shape": "sphere", "center": [0.2, 0.3], "radius": 0.1}],
+        tracer=[tracer(50, [0.5, 0.5], 0.4), sand],
+        output=[output("image", field="pressure")],
+    )
+    process, out = meanfree.attempt(case, "fluid.viscosity=1e-9", "fluid.collision=bgk", "fluid.turbulence=none")
+    assert "the flow diverged" in process.stderr
+    assert len(list((out / "image").iterdir())) == 2
+
+
 def test_a_snapshot_after_all_have_left_is_empty(meanfree):
     boundary = {"y": "slip", "x_min": inlet(1, 0), "x_max": "outlet"}
     case = periodic(2, time={"end": 2}, boundary=boundary, tracer=[tracer(9, [0.5, 0.5], 0.1)])

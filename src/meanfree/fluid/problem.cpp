@@ -34,8 +34,7 @@ Problem::Problem(const Value& root, const Circumstances& circumstances)
   choose_device(circumstances.device);
 }
 
-/// Narrows the settings' grid to this rank's rows. A case that is far too large is refused before any time goes into
-/// it.
+/// Narrows the settings' grid to this rank's rows. A case that is far too large is refused at once.
 MaterialMap Problem::hold_share(const Value& root, const Circumstances& circumstances) {
   std::vector<Body> bodies = read_bodies(root, settings.grid.dimensions);
   const Ranks& ranks = circumstances.ranks;

@@ -71,9 +71,8 @@ void FluidSolver::restore(const CheckpointReader& reader, Index step) {
 
 Index FluidSolver::batch_steps() const {
   const Index updates_at_once = device().device.kind == DeviceKind::checked ? 1'000'000 : 100'000'000;
-  return round_steps *
-         std::clamp<Index>(updates_at_once * problem_.ranks().count() / (round_steps * problem_.map.fluid_cells()), 1,
-                           500);
+  const Index work = divide_up(problem_.map.fluid_cells() + tracers_.work(), problem_.ranks().count());
+  return round_steps * std::clamp<Index>(updates_at_once / (round_steps * work), 1, 500);
 }
 
 void FluidSolver::advance_to(Index step) {
@@ -83,8 +82,9 @@ void FluidSolver::advance_to(Index step) {
     const bool checks = next % steps_between_checks == 0 || next == clock().steps;
     engine_->advance_to(next, loads_, checks || next == survey_step_);
     if (checks) verify();
-    if (!fields_.species.empty() && next % tracers_.interval() == 0)
+    if (!fields_.species.empty() && next % tracers_.interval() == 0) {
       device_->labelled("tracers", [&] { tracers_.advance(); });
+    }
   }
 }
 

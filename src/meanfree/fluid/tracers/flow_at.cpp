@@ -71,7 +71,9 @@ std::vector<Point> flow_at(const Settings& settings, const MaterialMap& map, con
       for (const auto [point, box] : std::span(batch.entries).subspan(some.begin, some.size())) {
         Corners around(grid, points[point]);
         around.load(batch.boxes[box], &values[batch.starts[box] * grid.dimensions]);
-        flows[point] = around.interpolate(settings, map, points[point], time);
+        // A flow that has diverged is for the solver to report, which can say why.
+        if (const Point flow = around.interpolate(settings, map, points[point], time); norm(flow) < 1e30)
+          flows[point] = flow;
       }
     });
   }

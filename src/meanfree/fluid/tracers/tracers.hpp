@@ -9,13 +9,16 @@
 namespace meanfree::fluid {
 
 /// The particles that a flow carries, and that do not act on it. They live on the CPU, on the rank that owns their
-/// cell, and read only the cells around them. All but the first three calls are collective.
+/// cell, and read only the cells around them. All but the first four calls are collective.
 class Tracers {
  public:
   Tracers(const Value& root, const Problem& problem, const GridFields& fields);
 
   /// They move once in so many steps, which divides a round.
   Index interval() const { return interval_; }
+
+  /// About what they add to a step, in cell updates.
+  Index work() const { return kinds_.empty() ? 0 : 200 * kinds_.back().ids().end / interval_; }
 
   std::vector<Fact> facts() const;
 
