@@ -57,7 +57,7 @@ struct NeighbourView {
     using Bits = std::conditional_t<sizeof(Number) == 4, std::int32_t, std::int64_t>;
     constexpr int lanes = 16;
     constexpr int batch = 16 * lanes;
-    constexpr int numbers = sizeof(Sum) / sizeof(Number);
+    constexpr int numbers = int{sizeof(Sum)} / int{sizeof(Number)};
     const Vector own = positions.get(i);
     Number sums[numbers][lanes] = {};
     for (Index first = 0, end = counts[i]; first < end; first += batch) {
