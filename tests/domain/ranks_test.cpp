@@ -18,6 +18,7 @@ TEST(RanksTogether, PassListsOfAnySize) {
   }
   EXPECT_TRUE(ranks.exchange(lists) == expected);
   EXPECT_EQ(ranks.place(2), (Range{2 * Index{ranks.rank()}, 2 * ranks.rank() + 2}));
+  EXPECT_EQ(ranks.min<std::size_t>(ranks.rank()), 0U);
   EXPECT_EQ(ranks.sum(ranks.share(1001).size()), 1001);
 }
 

@@ -60,12 +60,12 @@ class Ranks {
   /// A NaN is passed on.
   template <class T>
   T max(T value) const {
-    return combined(value, Greater());
+    return combined(value, Extreme<false>());
   }
 
   template <class T>
   T min(T value) const {
-    return -max(-value);
+    return combined(value, Extreme<true>());
   }
 
   bool any(bool condition) const { return max(condition ? 1 : 0) == 1; }
@@ -129,10 +129,11 @@ class Ranks {
  private:
   friend class Launch;
 
-  struct Greater {
+  template <bool Lesser>
+  struct Extreme {
     template <class T>
     T operator()(T a, T b) const {
-      return b > a || b != b ? b : a;  // NOLINT(misc-redundant-expression)
+      return (Lesser ? b < a : b > a) || b != b ? b : a;  // NOLINT(misc-redundant-expression)
     }
   };
 
