@@ -7,6 +7,7 @@
 #include "meanfree/device/catalogue.hpp"
 #include "meanfree/device/cpu/machine.hpp"
 #include "meanfree/fluid/solver.hpp"
+#include "meanfree/plasma/solver.hpp"
 #include "meanfree/run/simulation.hpp"
 
 namespace meanfree {
@@ -26,7 +27,10 @@ Simulation load(const CaseArguments& arguments, Circumstances circumstances,
                 const std::optional<Path>& resume_in = {}) {
   if (arguments.threads > 0) cpu::set_threads(arguments.threads);
   if (arguments.device) circumstances.device = find_device(*arguments.device);
-  return {Case(arguments.file, arguments.overrides), {fluid::solver_kind()}, circumstances, resume_in};
+  return {Case(arguments.file, arguments.overrides),
+          {fluid::solver_kind(), plasma::solver_kind()},
+          circumstances,
+          resume_in};
 }
 
 void say(const std::string& text) {

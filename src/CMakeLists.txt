@@ -13,7 +13,7 @@ set_target_properties(meanfree_core PROPERTIES OUTPUT_NAME meanfree EXPORT_NAME 
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS meanfree/*_kernels.cpp)
 meanfree_add_kernels(meanfree_core ${kernel_sources})
 # For the host these are only checked and recorded, which gains less from the optimiser than the build loses.
-file(GLOB gpu_kernel_sources meanfree/fluid/gpu/*_kernels.cpp)
+file(GLOB gpu_kernel_sources meanfree/*/gpu/*_kernels.cpp)
 set_source_files_properties(${gpu_kernel_sources} PROPERTIES COMPILE_OPTIONS -Og)
 
 target_include_directories(meanfree_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>

@@ -68,4 +68,31 @@ constexpr Index place_in(const CellBox& box, const Cell& cell) {
   return cell[0] - box[0].begin + box[0].size() * (cell[1] - box[1].begin + box[1].size() * (cell[2] - box[2].begin));
 }
 
+/// Calls `visit(first, length)` for the stretches of `box` that are unbroken in the order of `whole`, which holds it.
+template <class Visit>
+void for_each_stretch(const CellBox& box, const CellBox& whole, const Visit& visit) {
+  if (is_empty(box)) return;
+  // Whole rows follow each other, and so do whole layers.
+  CellBox starts = box;
+  Index length = 1;
+  for (int a = 0; a < 3 && (a == 0 || box[a - 1] == whole[a - 1]); ++a) {
+    length *= box[a].size();
+    starts[a].end = starts[a].begin + 1;
+  }
+  for_each_cell(starts, [&](const Cell& first) { visit(first, length); });
+}
+
+/// Calls `visit(part)` for parts of `box` with about `most_cells` each, in the order of `for_each_cell`.
+template <class Visit>
+void for_each_slab(const CellBox& box, Index most_cells, const Visit& visit) {
+  if (is_empty(box)) return;
+  const Index rows = divide_up(most_cells, box[0].size());
+  const Cell part{box[0].size(), rows, divide_up(rows, box[1].size())};
+  const Cell counts = Cell::from([&](int a) { return divide_up(box[a].size(), part[a]); });
+  for_each_cell(box_up_to(counts), [&](const Cell& number) {
+    const Cell corner = corner_of(box) + Cell::from([&](int a) { return number[a] * part[a]; });
+    visit(clipped(moved(box_up_to(part), corner), box));
+  });
+}
+
 }  // namespace meanfree

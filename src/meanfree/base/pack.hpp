@@ -3,6 +3,9 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+#include <cstring>
+#include <tuple>
 #include <type_traits>
 
 #include "meanfree/base/half.hpp"
@@ -17,13 +20,42 @@ template <class T>
 class Pack {
   using Tag = hn::ScalableTag<T>;
   using Vector = hn::Vec<Tag>;
+  using IntegerTag = hn::RebindToSigned<Tag>;
   using HalfTag = hn::Rebind<hwy::float16_t, Tag>;
 
  public:
   static constexpr Index lanes = hn::MaxLanes(Tag{});
 
+  /// A condition in each lane.
+  struct Mask {
+    hn::Mask<Tag> raw;
+
+    /// True in the lanes whose bits are set.
+    template <std::uint64_t Bits>
+    static Mask of() {
+      static constexpr auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(Bits);
+      return {hn::LoadMaskBits(Tag{}, bytes.data())};
+    }
+
+    std::uint64_t bits() const {
+      std::array<std::uint8_t, 8> bytes{};
+      hn::StoreMaskBits(Tag{}, raw, bytes.data());
+      return std::bit_cast<std::uint64_t>(bytes);
+    }
+
+    bool any() const { return !hn::AllFalse(Tag{}, raw); }
+    Index count() const { return static_cast<Index>(hn::CountTrue(Tag{}, raw)); }
+    friend Mask operator&&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
+    friend Mask operator||(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
+  };
+
+  /// As wide as `T`.
+  using Integer = hwy::MakeSigned<T>;
+
   Pack() = default;
   explicit Pack(double value) : v_(hn::Set(Tag{}, static_cast<T>(value))) {}
+
+  static Pack all(T value) { return wrap(hn::Set(Tag{}, value)); }
 
   static Pack load(const T* from) { return wrap(hn::LoadU(Tag{}, from)); }
   static Pack load(const Half* from) {
@@ -50,6 +82,19 @@ class Pack {
 #endif
   }
 
+  /// Cut to whole numbers.
+  void store(Integer* to) const { hn::StoreU(hn::ConvertTo(IntegerTag{}, v_), IntegerTag{}, to); }
+
+  /// From memory, where this puts the pack.
+  T lane(Index i) const {
+    T value;
+    std::memcpy(&value, reinterpret_cast<const std::byte*>(this) + i * sizeof(T), sizeof(T));
+    return value;
+  }
+
+  /// The chosen lanes, moved to the front. The others hold anything.
+  Pack compressed(Mask chosen) const { return wrap(hn::Compress(v_, chosen.raw)); }
+
   /// This pack with zero in the lanes from `count` on.
   Pack first(Index count) const { return wrap(hn::IfThenElseZero(hn::FirstN(Tag{}, count), v_)); }
   T sum() const { return hn::GetLane(hn::SumOfLanes(Tag{}, v_)); }
@@ -63,8 +108,47 @@ class Pack {
   friend Pack fma(Pack a, Pack b, Pack c) { return wrap(hn::MulAdd(a.v_, b.v_, c.v_)); }
   friend Pack sqrt(Pack a) { return wrap(hn::Sqrt(a.v_)); }
   friend Pack max(Pack a, Pack b) { return wrap(hn::Max(a.v_, b.v_)); }
+  friend Pack min(Pack a, Pack b) { return wrap(hn::Min(a.v_, b.v_)); }
+  friend Pack floor(Pack a) { return wrap(hn::Floor(a.v_)); }
+  friend Mask operator<(Pack a, Pack b) { return {hn::Lt(a.v_, b.v_)}; }
+  friend Mask operator>(Pack a, Pack b) { return {hn::Gt(a.v_, b.v_)}; }
+  friend Mask operator<=(Pack a, Pack b) { return {hn::Le(a.v_, b.v_)}; }
+  friend Pack select(Mask where, Pack a, Pack b) { return wrap(hn::IfThenElse(where.raw, a.v_, b.v_)); }
+
+  /// Lane j of pack i becomes lane i of pack j. What only serves packs that are not used afterwards costs nothing.
+  MEANFREE_INLINE static void transpose(std::array<Pack, lanes>& packs) {
+    // Shuffles within blocks of 128 bits are the cheap ones, so whole blocks go to their places first.
+    constexpr int block = std::min<int>(16 / sizeof(T), lanes);
+    static_assert(lanes <= 4 * block);
+    if constexpr (lanes >= 2 * block) {
+      pair_up<lanes / 2>(packs, [](Vector a, Vector b) {
+        return std::pair{hn::ConcatLowerLower(Tag{}, b, a), hn::ConcatUpperUpper(Tag{}, b, a)};
+      });
+    }
+    if constexpr (lanes == 4 * block) {
+      pair_up<block>(packs, [](Vector a, Vector b) {
+        return std::pair{hn::OddEvenBlocks(hn::SwapAdjacentBlocks(b), a),
+                         hn::OddEvenBlocks(b, hn::SwapAdjacentBlocks(a))};
+      });
+    }
+    const auto interleave = [](Vector a, Vector b) {
+      return std::pair{hn::InterleaveLower(Tag{}, a, b), hn::InterleaveUpper(Tag{}, a, b)};
+    };
+    if constexpr (block >= 4) pair_up<2>(packs, interleave);
+    if constexpr (block >= 2) pair_up<1>(packs, interleave);
+  }
 
  private:
+  /// Replaces each two packs that lie `Distance` apart by the two that `shuffle` makes of them.
+  template <int Distance, class Shuffle>
+  MEANFREE_INLINE static void pair_up(std::array<Pack, lanes>& packs, const Shuffle& shuffle) {
+#pragma GCC unroll 16
+    for (int i = 0; i < lanes; ++i) {
+      if ((i & Distance) == 0)
+        std::tie(packs[i].v_, packs[i + Distance].v_) = shuffle(packs[i].v_, packs[i + Distance].v_);
+    }
+  }
+
   static Pack wrap(Vector v) {
     Pack pack;
     pack.v_ = v;

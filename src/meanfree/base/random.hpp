@@ -41,6 +41,23 @@ class Random {
     return radius * std::cos(2 * std::numbers::pi * uniform());
   }
 
+  /// Four at the price of one, with 32 bits each.
+  MEANFREE_INLINE std::array<double, 4> four_uniform() {
+    const std::array<std::uint32_t, 4> bits = philox(counter_, key_);
+    ++counter_[3];
+    std::array<double, 4> numbers;
+    for (int i = 0; i < 4; ++i) numbers[i] = (static_cast<double>(bits[i]) + 0.5) * 0x1p-32;
+    return numbers;
+  }
+
+  /// Three from those, which reach 6.7 standard deviations.
+  MEANFREE_INLINE Point normal_vector() {
+    const std::array<double, 4> numbers = four_uniform();
+    const auto radius = [&](int i) { return std::sqrt(-2 * std::log(numbers[i])); };
+    const auto angle = [&](int i) { return 2 * std::numbers::pi * numbers[i]; };
+    return {radius(0) * std::cos(angle(1)), radius(0) * std::sin(angle(1)), radius(2) * std::cos(angle(3))};
+  }
+
  private:
   std::array<std::uint32_t, 2> key_;
   std::array<std::uint32_t, 4> counter_;

@@ -10,14 +10,24 @@
 /// Marks a point function: one that kernels may call on any device, and that is inlined into their innermost loop.
 /// MEANFREE_KERNEL marks a kernel's `operator()` and its larger parts, which the host's compiler need not inline.
 /// MEANFREE_LAMBDA marks a kernel that is a lambda, between its brackets and its parameters.
+/// MEANFREE_CALLED marks a long member function that a kernel calls from many places.
 #ifdef __CUDACC__
 #define MEANFREE_INLINE __host__ __device__ __forceinline__
 #define MEANFREE_KERNEL MEANFREE_INLINE
 #define MEANFREE_LAMBDA __host__ __device__
+#define MEANFREE_CALLED __host__ __device__ __noinline__
 #else
 #define MEANFREE_INLINE [[gnu::always_inline]] inline
 #define MEANFREE_KERNEL inline
 #define MEANFREE_LAMBDA
+#define MEANFREE_CALLED [[gnu::noinline]]
+#endif
+
+/// Before a loop that a GPU must unroll, so that the arrays which it indexes stay in registers.
+#ifdef __CUDA_ARCH__
+#define MEANFREE_UNROLL _Pragma("unroll")
+#else
+#define MEANFREE_UNROLL
 #endif
 
 namespace meanfree {
@@ -38,6 +48,16 @@ MEANFREE_INLINE Real max(Real a, Real b) {
   return a > b ? a : b;
 }
 
+template <std::floating_point Real>
+MEANFREE_INLINE Real min(Real a, Real b) {
+  return a < b ? a : b;
+}
+
+template <std::floating_point Real>
+MEANFREE_INLINE Real floor(Real a) {
+  return std::floor(a);
+}
+
 template <class T>
   requires std::is_arithmetic_v<T>
 MEANFREE_INLINE T select(bool condition, T if_true, T if_false) {
@@ -55,11 +75,14 @@ MEANFREE_INLINE T named(const char* /*name*/, const T& value) {
   return value;
 }
 
+template <int Number>
+using Constant = std::integral_constant<int, Number>;
+
 /// Calls `body(i)` for i from `First` to `End` - 1 in steps of `Stride`, with i a compile-time constant.
 template <int First, int End, int Stride = 1, class Body>
 MEANFREE_INLINE void unroll(const Body& body) {
   if constexpr (First < End) {
-    body(std::integral_constant<int, First>{});
+    body(Constant<First>{});
     unroll<First + Stride, End, Stride>(body);
   }
 }

@@ -17,13 +17,18 @@
   template decltype(function<On __VA_OPT__(, ) __VA_ARGS__>) function<On __VA_OPT__(, ) __VA_ARGS__>
 #ifdef __CUDACC__
 #define MEANFREE_INSTANTIATE(...) MEANFREE_INSTANCE(::meanfree::Cuda, __VA_ARGS__)
+#define MEANFREE_INSTANTIATE_FOR_BLOCKS MEANFREE_INSTANTIATE
 #define MEANFREE_INSTANTIATE_FOR_GPUS MEANFREE_INSTANTIATE
 #else
-/// For `Cpu`, `Checked` and `Cuda`.
-#define MEANFREE_INSTANTIATE(...)                      \
-  MEANFREE_INSTANCE(::meanfree::Cpu, __VA_ARGS__);     \
+/// For `Checked` and `Cuda`, where the CPU has a schedule of its own.
+#define MEANFREE_INSTANTIATE_FOR_BLOCKS(...)           \
   MEANFREE_INSTANCE(::meanfree::Checked, __VA_ARGS__); \
   extern MEANFREE_INSTANCE(::meanfree::Cuda, __VA_ARGS__)
+
+/// For `Cpu`, `Checked` and `Cuda`.
+#define MEANFREE_INSTANTIATE(...)                  \
+  MEANFREE_INSTANCE(::meanfree::Cpu, __VA_ARGS__); \
+  MEANFREE_INSTANTIATE_FOR_BLOCKS(__VA_ARGS__)
 
 #if MEANFREE_HAS_OPENCL
 #define MEANFREE_OPENCL_LINKAGE
@@ -33,9 +38,8 @@
 
 /// For `Checked`, `Cuda` and `OpenCl`.
 #define MEANFREE_INSTANTIATE_FOR_GPUS(...)                                    \
-  MEANFREE_INSTANCE(::meanfree::Checked, __VA_ARGS__);                        \
   MEANFREE_OPENCL_LINKAGE MEANFREE_INSTANCE(::meanfree::OpenCl, __VA_ARGS__); \
-  extern MEANFREE_INSTANCE(::meanfree::Cuda, __VA_ARGS__)
+  MEANFREE_INSTANTIATE_FOR_BLOCKS(__VA_ARGS__)
 
 namespace meanfree {
 
@@ -51,7 +55,7 @@ void visit_among(Device& device, const Visitor& visitor) {
     throw KernelError("this work does not run on " + device.info().name());
 }
 
-/// Calls `visitor(on)` with the device as its own type. The two match the two macros above.
+/// Calls `visitor(on)` with the device as its own type. They match MEANFREE_INSTANTIATE and its form for GPUs.
 template <class Visitor>
 void visit_back_end(Device& device, const Visitor& visitor) {
   visit_among<Cpu, Checked, Cuda>(device, visitor);

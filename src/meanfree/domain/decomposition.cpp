@@ -104,6 +104,18 @@ Decomposition::Decomposition(const Cell& tiles, const Point& tile_size, int rank
   }
 }
 
+Decomposition Decomposition::in_cells(const Cell& tile, const Cell& cells) const {
+  const auto scaled = [&](Index plane, Index axis) {
+    return std::min(std::min(plane, cells[axis]) * tile[axis], cells[axis]);
+  };
+  Decomposition finer = *this;
+  for (auto& [axis, plane] : finer.cuts_) plane = scaled(plane, axis);
+  for (CellBox& box : finer.boxes_) {
+    for (int a = 0; a < 3; ++a) box[a] = {scaled(box[a].begin, a), scaled(box[a].end, a)};
+  }
+  return finer;
+}
+
 void for_each_image(const CellBox& box, const CellBox& region, const Cell& tiles, const std::array<bool, 3>& periodic,
                     const std::function<void(const CellBox& part, const Cell& periods)>& visit) {
   if (is_empty(box) || is_empty(region)) return;

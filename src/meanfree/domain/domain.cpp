@@ -58,8 +58,10 @@ Domain::Domain(Device& device, const Ranks& ranks, const Space& space, Decomposi
       space_(completed(space)),
       decomposition_(std::move(decomposition)) {}
 
-void Domain::balance(const Decomposition::Weigh& weigh) {
-  const Decomposition before = std::exchange(decomposition_, decompose(space_, ranks_, weigh));
+void Domain::balance(const Decomposition::Weigh& weigh) { adopt(decompose(space_, ranks_, weigh)); }
+
+void Domain::adopt(Decomposition decomposition) {
+  const Decomposition before = std::exchange(decomposition_, std::move(decomposition));
   for (Member* member : members_) member->follow_cuts(before);
 }
 

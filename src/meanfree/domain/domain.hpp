@@ -48,6 +48,9 @@ class Domain {
   /// Collective. Cuts the space anew for equal work, and moves all members to their new ranks.
   void balance(const Decomposition::Weigh& weigh);
 
+  /// The same for given cuts.
+  void adopt(Decomposition decomposition);
+
  private:
   Device& device_;
   Ranks ranks_;

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "meanfree/base/exact_sum.hpp"
 #include "meanfree/domain/agreement.hpp"
 
 namespace meanfree {
@@ -50,6 +51,18 @@ void Ranks::combine_bytes(void* values, std::size_t count, std::size_t size,
   joining = {join, size};
   if (count > 0) MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(count), type, operation, MPI_COMM_WORLD);
   MPI_Type_free(&type);
+}
+
+double Ranks::sum_in_any_order(std::span<const double> terms) const {
+  double largest = 0;
+  for (const double term : terms) largest = Extreme<false>()(largest, std::abs(term));
+  largest = max(largest);
+  if (!std::isfinite(largest) || largest == 0) return largest;
+  // Fixed point has its digits around 1.
+  const int exponent = std::ilogb(largest);
+  ExactSum own;
+  for (const double term : terms) own += std::ldexp(term, -exponent);
+  return std::ldexp(sum(own).value(), exponent);
 }
 
 Range Ranks::place(Index count) const {

@@ -57,6 +57,9 @@ class Ranks {
     combine(std::span<T>(values), std::plus<T>());
   }
 
+  /// The sum of the terms of all ranks, with the same bits however they are shared out.
+  double sum_in_any_order(std::span<const double> terms) const;
+
   /// A NaN is passed on.
   template <class T>
   T max(T value) const {

@@ -26,6 +26,19 @@ struct Space {
     return position;
   }
 
+  /// Whether a point is inside or, but for rounding, on a face.
+  bool holds(const Point& point) const {
+    bool inside = true;
+    for (int a = 0; a < dimensions; ++a)
+      inside = inside && std::abs(point[a] - lower[a] - size[a] / 2) <= size[a] / 2 + 1e-6 * norm(used(size));
+    return inside;
+  }
+
+  /// With zero past the dimensions.
+  MEANFREE_INLINE Point used(const Point& point) const {
+    return Point::from([&](int a) { return a < dimensions ? point[a] : 0; });
+  }
+
   /// The cell that holds a point, or else the nearest.
   MEANFREE_INLINE Cell cell_of(const Point& position) const {
     Cell cell;

@@ -100,7 +100,7 @@ GridField make_field(const FluidSolver& solver, std::string name, std::string un
     });
     return values;
   };
-  return {std::move(name), std::move(unit), axes, read, margin};
+  return {{std::move(name), std::move(unit), axes}, read, margin};
 }
 
 }  // namespace

@@ -2,11 +2,9 @@
 
 #include "meanfree/fluid/model.hpp"
 #include "meanfree/fluid/shares.hpp"
+#include "meanfree/run/device_choice.hpp"
 
 namespace meanfree::fluid {
-
-/// The program, its libraries, and the slices that outputs work on.
-inline constexpr double program_bytes = 20 << 20;
 
 /// What a run on many ranks would choose and need, worked out in one process and in seconds, from a coarser grid.
 struct Plan {

@@ -13,12 +13,9 @@ namespace {
 
 /// Empty if the bytes fit.
 std::string memory_refusal(const Settings& settings, double bytes, const DeviceInfo& device, const Ranks& ranks) {
-  if (bytes <= device.memory) return {};
-  return fmt::format("{}: {} needs at least {} of memory, and there are {}{}; use fewer cells{}, or more machines",
-                     settings.domain_place, ranks.count() == 1 ? "the run" : fmt::format("rank {}", ranks.rank()),
-                     format_bytes(bytes), format_bytes(device.memory),
-                     device.kind == DeviceKind::cpu ? "" : " on " + device.name(),
-                     settings.precision == Precision::float16 ? "" : ", or a lower fluid.precision");
+  return meanfree::memory_refusal(
+      settings.domain_place, bytes, device, ranks,
+      settings.precision == Precision::float16 ? "use fewer cells" : "use fewer cells, or a lower fluid.precision");
 }
 
 }  // namespace
@@ -63,11 +60,7 @@ void Problem::choose_device(const WantedDevice& wanted) {
   const Demand demand{static_cast<double>(map.fluid_cells()) * model.velocities / rate,
                       static_cast<double>(model.clock.steps),
                       [&](const DeviceInfo& device) { return objection_to(device); }};
-  choice = meanfree::choose_device(wanted, demand);
-  const int kind = static_cast<int>(choice.device.kind);
-  if (ranks().min(kind) == ranks().max(kind)) return;
-  choice = {meanfree::choose_device(find_device("cpu"), demand).device,
-            "not every rank has a GPU that can take its share"};
+  choice = choose_device_together(ranks(), wanted, demand);
 }
 
 std::string Problem::objection_to(const DeviceInfo& device) {

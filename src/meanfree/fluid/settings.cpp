@@ -119,14 +119,7 @@ void Settings::read_boundary(const Value& table) {
   // An entry that more specific ones override everywhere is checked all the same.
   for (const Value& entry : table.entries()) read_face(entry, grid.dimensions);
   for (const Value& entry : entries) faces.push_back(read_face(entry, grid.dimensions));
-  for (int face = 0; face < std::ssize(faces); ++face) {
-    if (faces[face].kind != FaceKind::periodic) continue;
-    grid.periodic[axis_of(face)] = true;
-    if (faces[face ^ 1].kind != FaceKind::periodic) {
-      entries[face ^ 1].fail(fmt::format("{} is periodic but {} is not; make both periodic, or neither",
-                                         face_name(face), face_name(face ^ 1)));
-    }
-  }
+  grid.periodic = paired_faces(entries, [&](int face) { return faces[face].kind == FaceKind::periodic; });
 }
 
 }  // namespace meanfree::fluid

@@ -58,6 +58,7 @@ void FluidSolver::save(CheckpointWriter& writer) {
 }
 
 void FluidSolver::restore(const CheckpointReader& reader, Index step) {
+  first_step_ = step;
   engine_->restore(reader, step);
   tracers_.restore(reader);
   std::vector<Load>& loads = loads_[step] = engine_->plain_loads();

@@ -14,7 +14,7 @@ class FluidSolver final : public Solver {
   const DeviceChoice& device() const override { return problem_.choice; }
   const Clock& clock() const override { return problem_.model.clock; }
   Index cells() const override { return problem_.settings.grid.count(); }
-  Index particles() const override { return tracers_.total(); }
+  Index particles() override { return tracers_.total(); }
   std::vector<Fact> facts() const override { return facts_; }
   std::vector<OutputKind> output_kinds() override;
   double seconds_per_step(Device& device) const override;
@@ -23,6 +23,7 @@ class FluidSolver final : public Solver {
   void save(CheckpointWriter& writer) override;
   void restore(const CheckpointReader& reader, Index step) override;
   Index step() const override { return engine_->step(); }
+  Work work() const override { return {static_cast<double>(cells()) * static_cast<double>(step() - first_step_)}; }
   Index batch_steps() const override;
   void advance_to(Index step) override;
   void verify() override;
@@ -47,6 +48,7 @@ class FluidSolver final : public Solver {
   Device* device_ = nullptr;
   std::unique_ptr<Engine> engine_;
   Engine::Loads loads_;
+  Index first_step_ = 0;
   Index survey_step_ = 0;
 };
 

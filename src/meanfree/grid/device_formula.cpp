@@ -5,11 +5,13 @@
 namespace meanfree {
 
 template <class Wide>
-DeviceFormula<Wide>::Plan::Plan(const Formula& formula, const Grid& grid) {
+DeviceFormula<Wide>::Plan::Plan(const Formula& formula, const Cell& cells) {
   const std::vector<Formula::Node>& nodes = formula.nodes();
-  const auto mixes_axes = [&](int n) { return std::popcount(nodes[n].uses & in_space()) > 1; };
+  const auto is_computed = [&](int n) {
+    return nodes[n].operation != nullptr && std::popcount(nodes[n].uses & in_space()) > (cells == Cell{} ? 0 : 1);
+  };
   const auto operands_of = [&](int n) {
-    return std::span(nodes[n].operands).first(mixes_axes(n) ? nodes[n].operation->arity : 0);
+    return std::span(nodes[n].operands).first(is_computed(n) ? nodes[n].operation->arity : 0);
   };
   const int root = static_cast<int>(nodes.size()) - 1;
   std::vector<int> last_use(nodes.size(), -1);
@@ -22,7 +24,7 @@ DeviceFormula<Wide>::Plan::Plan(const Formula& formula, const Grid& grid) {
   for (int n = 0; n <= root; ++n) {
     if (last_use[n] < 0 && n != root) continue;
     Instruction instruction{tabulated};
-    if (mixes_axes(n)) {
+    if (is_computed(n)) {
       instruction[0] = nodes[n].operation - formula_operations().data();
       // The operands that it lacks repeat the first, so that all can be read.
       std::fill_n(instruction.begin() + 1, 3, slot_of[nodes[n].operands[0]]);
@@ -35,7 +37,7 @@ DeviceFormula<Wide>::Plan::Plan(const Formula& formula, const Grid& grid) {
     } else {
       const int axis = std::min(std::countr_zero(nodes[n].uses), 3);
       const Index first = tables.empty() ? 0 : tables.back().place.end;
-      tables.push_back({n, axis, {first, first + (axis < 3 ? grid.cells[axis] : 1)}});
+      tables.push_back({n, axis, {first, first + (axis < 3 ? cells[axis] : 1)}});
       instruction = {tabulated, axis, first};
     }
     if (free_slots.empty()) free_slots.push_back(slots++);
@@ -46,8 +48,8 @@ DeviceFormula<Wide>::Plan::Plan(const Formula& formula, const Grid& grid) {
 }
 
 template <class Wide>
-DeviceFormula<Wide>::DeviceFormula(Device& device, const Formula& formula, const Grid& grid, Index threads)
-    : plan_(formula, grid),
+DeviceFormula<Wide>::DeviceFormula(Device& device, const Formula& formula, const Cell& cells, Index threads)
+    : plan_(formula, cells),
       along_axis_(3, FormulaBatch(formula)),
       threads(threads),
       program(device, "formula program", plan_.program),
@@ -56,6 +58,17 @@ DeviceFormula<Wide>::DeviceFormula(Device& device, const Formula& formula, const
   for (const Instruction& instruction : plan_.program) {
     if (instruction[0] != tabulated) operations |= std::uint64_t{1} << instruction[0];
   }
+}
+
+template <class Wide>
+DeviceFormula<Wide>::DeviceFormula(Device& device, const Formula& formula, Index threads)
+    : DeviceFormula(device, formula, Cell{}, threads) {
+  set_time(0);
+}
+
+template <class Wide>
+DeviceFormula<Wide>::DeviceFormula(Device& device, const Formula& formula, const Grid& grid, Index threads)
+    : DeviceFormula(device, formula, grid.cells, threads) {
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<double> positions;
     for (Index i = 0; i < grid.cells[axis]; ++i) positions.push_back(grid.center(Cell::along(axis, i))[axis]);

@@ -21,6 +21,9 @@ class DeviceFormula {
   /// It starts at time 0, and serves this many threads at once.
   DeviceFormula(Device& device, const Formula& formula, const Grid& grid, Index threads);
 
+  /// For any points. Then only the parts that do not vary in space are tabulated.
+  DeviceFormula(Device& device, const Formula& formula, Index threads);
+
   void set_time(double time);
 
  private:
@@ -31,12 +34,15 @@ class DeviceFormula {
       Range place;
     };
 
-    Plan(const Formula& formula, const Grid& grid);
+    /// Without cells, it is for any points.
+    Plan(const Formula& formula, const Cell& cells);
 
     std::vector<Instruction> program;
     std::vector<Table> tables;
     Index slots = 0;
   };
+
+  DeviceFormula(Device& device, const Formula& formula, const Cell& cells, Index threads);
 
   Plan plan_;
   std::vector<FormulaBatch> along_axis_;

@@ -6,22 +6,22 @@
 
 namespace meanfree {
 
-FieldBase::FieldBase(Domain& domain, Column column, Index halo)
+FieldBase::FieldBase(Domain& domain, Column column, Index halo, const CellBox& region)
     : Member(domain),
       column_(std::move(column)),
       name_(column_.name()),
       halo_(halo),
-      held_(held_by(domain.decomposition(), domain.ranks().rank())),
-      halo_route_(domain.device(), domain.ranks()) {
+      region_(region),
+      held_(held_by(domain.decomposition(), domain.ranks().rank())) {
   if (!domain.has_cells()) throw InputError(fmt::format("field '{}': its space has no cells; give it some", name_));
   if (halo < 0) throw InputError(fmt::format("field '{}': its halo is {}; give 0 or more", name_, halo));
   column_.reserve(volume(held_));
   clear();
-  halo_route_ = route_from(domain.decomposition(), true);
 }
 
 CellBox FieldBase::held_by(const Decomposition& decomposition, int rank) const {
-  return grown(decomposition.box(rank), Cell::from([&](int a) { return a < domain().space().dimensions ? halo_ : 0; }));
+  return grown(clipped(decomposition.box(rank), region_),
+               Cell::from([&](int a) { return a < domain().space().dimensions ? halo_ : 0; }));
 }
 
 /// Brings held cells from their owners: the halo, or all.
@@ -29,8 +29,8 @@ Route FieldBase::route_from(const Decomposition& owners, bool is_for_halo) const
   const Space& space = domain().space();
   const Ranks& ranks = domain().ranks();
   const auto for_each_passing = [&](int from, int to, const auto& visit) {
-    for_each_image(owners.box(from), held_by(domain().decomposition(), to), space.cells, space.periodic,
-                   [&](const CellBox& part, const Cell& periods) {
+    for_each_image(clipped(owners.box(from), region_), held_by(domain().decomposition(), to), space.cells,
+                   space.periodic, [&](const CellBox& part, const Cell& periods) {
                      if (is_for_halo && from == to && periods == Cell{}) return;
                      const Cell shift = Cell::from([&](int a) { return periods[a] * space.cells[a]; });
                      for_each_cell(part, [&](const Cell& cell) { visit(cell, cell + shift); });
@@ -55,9 +55,23 @@ Route FieldBase::route_from(const Decomposition& owners, bool is_for_halo) const
   return route;
 }
 
-void FieldBase::copy_halo() { halo_route_.forward(std::array{Route::Leg{&column_, &column_}}); }
+Route& FieldBase::halo_route() {
+  if (!halo_route_) halo_route_ = route_from(domain().decomposition(), true);
+  return *halo_route_;
+}
 
-void FieldBase::sum_halo() { halo_route_.backward(column_, Reduction::sum); }
+void FieldBase::copy_halo() { copy_halos(std::array{this}); }
+
+void FieldBase::copy_halos(std::span<FieldBase* const> fields) {
+  std::vector<Route::Leg> legs;
+  for (FieldBase* field : fields) {
+    fields[0]->require_alike(*field);
+    legs.push_back({&field->column_, &field->column_});
+  }
+  if (!legs.empty()) fields[0]->halo_route().forward(legs);
+}
+
+void FieldBase::sum_halo() { halo_route().backward(column_, Reduction::sum); }
 
 void FieldBase::follow_cuts(const Decomposition& before) {
   held_ = held_by(domain().decomposition(), domain().ranks().rank());
@@ -65,7 +79,7 @@ void FieldBase::follow_cuts(const Decomposition& before) {
   column_.reserve(volume(held_));
   clear();
   route_from(before, false).forward(std::array{Route::Leg{&old, &column_}});
-  halo_route_ = route_from(domain().decomposition(), true);
+  halo_route_.reset();
 }
 
 CellBox FieldBase::cells_past(int axis, bool upper) const {
@@ -97,11 +111,27 @@ void FieldBase::read(const CellBox& box, void* to) const {
   });
 }
 
+void FieldBase::write(const CellBox& box, const void* from) {
+  if (is_empty(box)) return;
+  require_held(box);
+  std::vector<Index> places;
+  places.reserve(volume(box));
+  for_each_cell(box, [&](const Cell& cell) { places.push_back(place_in(held_, cell)); });
+  Column values = column_.like(name_);
+  values.reserve(volume(box));
+  values.write({0, volume(box)}, from);
+  scatter(column_, {domain().device(), "cells to write", places}, values, volume(box));
+}
+
+void FieldBase::require_alike(const FieldBase& other) const {
+  if (&domain() == &other.domain() && halo_ == other.halo_ && region_ == other.region_) return;
+  throw KernelError(
+      fmt::format("fields '{}' and '{}' cannot be swapped or exchanged together; give them one domain and halo", name_,
+                  other.name_));
+}
+
 void FieldBase::trade_values(FieldBase& other) {
-  if (&domain() != &other.domain() || halo_ != other.halo_) {
-    throw KernelError(
-        fmt::format("fields '{}' and '{}' cannot be swapped; give them one domain and halo", name_, other.name_));
-  }
+  require_alike(other);
   std::swap(column_, other.column_);
   // On `checked`, this ends the life of their views.
   for (Column* column : {&column_, &other.column_}) column->reserve(volume(held_));

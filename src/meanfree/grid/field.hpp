@@ -21,6 +21,9 @@ class FieldBase : public Domain::Member {
   /// Collective. Sets the halo to the cells that it stands for. Past a face that is not periodic, it is left alone.
   void copy_halo();
 
+  /// The same for several fields of one domain, halo and region, in one round of messages.
+  static void copy_halos(std::span<FieldBase* const> fields);
+
   /// Collective. Adds the halo to the cells that it stands for. The halo keeps its values.
   void sum_halo();
 
@@ -35,9 +38,14 @@ class FieldBase : public Domain::Member {
 
   /// Of held cells, with x running fastest.
   void read(const CellBox& box, void* to) const;
+  void write(const CellBox& box, const void* from);
+
+  /// The cells of the space in which it exists, and those of them that this rank owns.
+  const CellBox& region() const { return region_; }
+  CellBox own_cells() const { return clipped(domain().own_cells(), region_); }
 
  protected:
-  FieldBase(Domain& domain, Column column, Index halo);
+  FieldBase(Domain& domain, Column column, Index halo, const CellBox& region);
   ~FieldBase() = default;
 
   void trade_values(FieldBase& other);
@@ -48,11 +56,14 @@ class FieldBase : public Domain::Member {
   void follow_cuts(const Decomposition& before) override;
   CellBox held_by(const Decomposition& decomposition, int rank) const;
   Route route_from(const Decomposition& owners, bool is_for_halo) const;
+  Route& halo_route();
+  void require_alike(const FieldBase& other) const;
 
   std::string name_;
   Index halo_;
+  CellBox region_;
   CellBox held_;
-  Route halo_route_;
+  std::optional<Route> halo_route_;  ///< Made when it is first needed.
 };
 
 /// What a kernel holds of a field. It takes cells as they are numbered in the whole space.
@@ -86,7 +97,14 @@ class Field final : public FieldBase {
  public:
   /// A kernel may reach `halo` cells past the rank's own.
   Field(Domain& domain, const std::string& name, Index halo = 0)
-      : FieldBase(domain, Column::of<T>(domain.device(), name), halo) {}
+      : FieldBase(domain, Column::of<T>(domain.device(), name), halo, box_up_to(domain.space().cells)) {}
+
+  /// One with no halo that exists, and takes memory, in only a part of the space.
+  Field(Domain& domain, const std::string& name, const CellBox& region)
+      : FieldBase(domain, Column::of<T>(domain.device(), name), 0, region) {}
+
+  /// The numbers of the held cells, for kernels that do their own indexing.
+  Buffer<NumberOf<T>>& numbers() { return std::get<Buffer<NumberOf<T>>>(column_.numbers); }
 
   /// Valid until the field is swapped, or the domain is balanced.
   template <class On>
@@ -98,8 +116,8 @@ class Field final : public FieldBase {
 
   /// The rank's own cells, with x running fastest.
   std::vector<T> read() const {
-    std::vector<T> values(volume(domain().own_cells()));
-    FieldBase::read(domain().own_cells(), values.data());
+    std::vector<T> values(volume(own_cells()));
+    FieldBase::read(own_cells(), values.data());
     return values;
   }
 
@@ -136,7 +154,7 @@ void for_each(On& on, std::string_view label, const CellBox& box, const Kernel& 
 /// The same for the rank's own cells.
 template <class On, class Kernel>
 void for_each(On& on, std::string_view label, const FieldBase& field, const Kernel& kernel) {
-  for_each(on, label, field.domain().own_cells(), kernel);
+  for_each(on, label, field.own_cells(), kernel);
 }
 
 }  // namespace meanfree

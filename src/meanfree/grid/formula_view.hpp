@@ -23,17 +23,28 @@ class FormulaView {
 
   /// Each thread that is running needs its own number, below the formula's `threads`.
   MEANFREE_KERNEL Real at(const std::array<Int, 3>& cell, Int thread) const {
+    return evaluate(thread, [&](Int axis, Int place) {
+      unroll<0, 3>([&](auto a) { place = place + select(axis == Index{a}, cell[a], Int(0)); });
+      return tables_.get(place);
+    });
+  }
+
+  /// For a formula that was made for any points.
+  MEANFREE_KERNEL Real at_point(const Point& point, Index thread) const {
+    return evaluate(thread, [&](Index axis, Index place) {
+      return axis == 3 ? tables_.get(place) : axis == 0 ? point[0] : axis == 1 ? point[1] : point[2];
+    });
+  }
+
+ private:
+  template <class LookUp>
+  MEANFREE_KERNEL Real evaluate(Int thread, const LookUp& look_up) const {
     Real result(0);
     const auto run = [&](Int line) {
       const std::array<Int, 5> instruction = named("operation a b c result_slot", program_.get(line));
       const auto slot = [&](int i) { return instruction[i] * threads_ + thread; };
       when(
-          instruction[0] == DeviceFormula<Wide>::tabulated,
-          [&] {
-            Int place = instruction[2];
-            unroll<0, 3>([&](auto a) { place = place + select(instruction[1] == Index{a}, cell[a], Int(0)); });
-            result = tables_.get(place);
-          },
+          instruction[0] == DeviceFormula<Wide>::tabulated, [&] { result = look_up(instruction[1], instruction[2]); },
           result);
       when(
           instruction[0] != DeviceFormula<Wide>::tabulated,
@@ -48,7 +59,6 @@ class FormulaView {
     return result;
   }
 
- private:
   /// A binary search, which leaves out the operations that the program lacks.
   template <int First, int End>
   MEANFREE_KERNEL void operate_among(Int operation, const std::array<Real, 3>& operands, Real& result) const {

@@ -77,6 +77,9 @@ struct Grid {
   /// With three dimensions, as points here have.
   Space space() const { return {3, lower, spacing * Point(cells), cells, periodic}; }
 
+  /// With the grid's own dimensions, as the case gives it.
+  Space given_space() const { return {dimensions, lower, spacing * Point(cells), cells, periodic}; }
+
   Box box() const { return {lower, lower + spacing * Point(cells)}; }
 
   /// Positions to and from coordinates in which cell centres are whole numbers.
@@ -93,9 +96,6 @@ struct Grid {
     return cell[0] >= 0 && cell[1] >= 0 && cell[2] >= 0 && cell[0] < cells[0] && cell[1] < cells[1] &&
            cell[2] < cells[2];
   }
-
-  /// Whether a point is in the domain or, but for rounding, on its faces.
-  bool holds(const Point& point) const { return box().grown(1e-6 * norm(box().size())).overlaps({point, point}); }
 
   /// The cell that `cell` stands for through periodic faces, if there is one.
   std::optional<Cell> wrapped(Cell cell) const {

@@ -55,7 +55,42 @@ void for_each_batch(Index count, const Visit& visit) {
   }
 }
 
+/// Calls `visit(slab, bytes, stretches)` for parts of a field's own cells, with room for those. `stretches(use)` calls
+/// `use(range, bytes)` for their unbroken ranges of numbers in the array.
+template <class Visit>
+void for_each_batch(const FieldBase& field, const Visit& visit) {
+  const Index item_bytes = field.column().item_bytes();
+  const Index n = field.column().components;
+  std::vector<std::byte> bytes;
+  for_each_slab(field.own_cells(), bytes_at_once / item_bytes, [&](const CellBox& slab) {
+    bytes.resize(volume(slab) * item_bytes);
+    visit(slab, bytes.data(), [&](const auto& use) {
+      for_each_stretch(slab, field.region(), [&](const Cell& start, Index length) {
+        const Index first = place_in(field.region(), start);
+        use(Range{first * n, (first + length) * n}, &bytes[place_in(slab, start) * item_bytes]);
+      });
+    });
+  });
+}
+
 }  // namespace
+
+void save_field(CheckpointWriter& writer, const std::string& name, const FieldBase& field) {
+  const CheckpointWriter::Array array =
+      writer.add(name, type_in(field.column()), volume(field.region()) * field.column().components);
+  for_each_batch(field, [&](const CellBox& slab, std::byte* bytes, const auto& stretches) {
+    field.read(slab, bytes);
+    stretches([&](Range range, const std::byte* values) { array.write(range, values); });
+  });
+}
+
+void restore_field(const CheckpointReader& reader, const std::string& name, FieldBase& field) {
+  reader.require(reader.size(name) == volume(field.region()) * field.column().components, name);
+  for_each_batch(field, [&](const CellBox& slab, std::byte* bytes, const auto& stretches) {
+    stretches([&](Range range, std::byte* values) { reader.read(name, type_in(field.column()), range, values); });
+    field.write(slab, bytes);
+  });
+}
 
 void RowRecords::save(CheckpointWriter& writer, const RowExchange::Packer& pack) const {
   Placement placement(*this);

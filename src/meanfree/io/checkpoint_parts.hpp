@@ -1,6 +1,7 @@
-// Rows and particles in a checkpoint, in forms that any number of ranks can read. All calls are collective.
+// Rows, fields and particles in a checkpoint, in forms that any number of ranks can read. All calls are collective.
 #pragma once
 
+#include "meanfree/grid/field.hpp"
 #include "meanfree/grid/row_exchange.hpp"
 #include "meanfree/io/checkpoint_file.hpp"
 #include "meanfree/particles/particle_set.hpp"
@@ -20,6 +21,10 @@ struct RowRecords {
   /// Of the own rows.
   void restore(const CheckpointReader& reader, const RowExchange::Packer& unpack) const;
 };
+
+/// The cells of a field's region, with x running fastest. `restore_field` leaves the halo alone.
+void save_field(CheckpointWriter& writer, const std::string& name, const FieldBase& field);
+void restore_field(const CheckpointReader& reader, const std::string& name, FieldBase& field);
 
 /// Each property is an array NAME.PROPERTY.
 void save_particles(CheckpointWriter& writer, const std::string& name, const ParticleSet& particles);

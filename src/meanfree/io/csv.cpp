@@ -1,12 +1,16 @@
 #include "meanfree/io/csv.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 namespace meanfree {
 
 CsvTable::CsvTable(const Path& path, const Words& columns, Index kept) : file_(path, kept), columns_(columns.size()) {
-  if (kept == 0) file_.write(fmt::format("step,time,{}\n", fmt::join(columns, ",")));
+  if (kept > 0) return;
+  std::string header = "step,time";
+  // A name from the case may hold a comma, but no quote.
+  for (const std::string& name : columns)
+    header += fmt::format(",{0}{1}{0}", name.find(',') == std::string::npos ? "" : "\"", name);
+  file_.write(header + '\n');
 }
 
 void CsvTable::append(Index step, double time, std::span<const double> values) {

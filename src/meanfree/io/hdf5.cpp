@@ -53,8 +53,8 @@ Object Object::create_group(const std::string& name) const {
 }
 
 Object Object::stored_type(Type type) const {
-  const std::array native = {H5T_NATIVE_UINT8, H5T_NATIVE_INT32, H5T_NATIVE_INT64,
-                             H5T_NATIVE_FLOAT, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE};
+  const std::array native = {H5T_NATIVE_UINT8, H5T_NATIVE_INT32,  H5T_NATIVE_INT64,  H5T_NATIVE_FLOAT,
+                             H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, H5T_NATIVE_UINT32, H5T_NATIVE_UINT64};
   Object stored = child(H5Tcopy(native[static_cast<int>(type)]));
   if (type == Type::float16) {
     check(H5Tset_fields(stored.id(), 15, 10, 5, 0, 10));
@@ -64,9 +64,23 @@ Object Object::stored_type(Type type) const {
   return stored;
 }
 
-Index Object::create_dataset(const std::string& name, Type type, const Shape& shape) const {
+Object Object::space_of(const Shape& shape) const {
   const std::vector<hsize_t> sizes(shape.begin(), shape.end());
-  const Object space = child(H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
+  return child(shape.empty() ? H5Screate(H5S_SCALAR)
+                             : H5Screate_simple(static_cast<int>(sizes.size()), sizes.data(), nullptr));
+}
+
+Object Object::text_type(std::size_t length) const {
+  Object type = child(H5Tcopy(H5T_C_S1));
+  check(H5Tset_size(type.id(), length));
+  check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD));
+  return type;
+}
+
+Object Object::member(const std::string& name) const { return child(H5Oopen(id(), name.c_str(), H5P_DEFAULT)); }
+
+Index Object::create_dataset(const std::string& name, Type type, const Shape& shape) const {
+  const Object space = space_of(shape);
   const Object properties = child(H5Pcreate(H5P_DATASET_CREATE));
   check(H5Pset_obj_track_times(properties.id(), false));
   check(H5Pset_alloc_time(properties.id(), H5D_ALLOC_TIME_EARLY));
@@ -85,20 +99,26 @@ void Object::set_attribute(const std::string& name, std::int64_t type, const Obj
 }
 
 void Object::set_attribute(const std::string& name, const std::string& text) const {
-  const Object type = child(H5Tcopy(H5T_C_S1));
-  check(H5Tset_size(type.id(), text.size()));
-  check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD));
-  set_attribute(name, type.id(), child(H5Screate(H5S_SCALAR)), text.data());
+  set_attribute(name, text_type(text.size()).id(), space_of({}), text.data());
+}
+
+void Object::set_attribute(const std::string& name, const Words& texts) const {
+  const std::size_t longest = std::ranges::max(texts, {}, &std::string::size).size();
+  std::string all;
+  for (const std::string& text : texts) all += text + std::string(longest - text.size(), '\0');
+  set_attribute(name, text_type(longest).id(), space_of({std::ssize(texts)}), all.data());
+}
+
+void Object::set_attribute(const std::string& name, Type type, const Shape& shape, const void* values) const {
+  set_attribute(name, stored_type(type).id(), space_of(shape), values);
 }
 
 void Object::set_attribute(const std::string& name, std::span<const double> values) const {
-  const hsize_t size = values.size();
-  set_attribute(name, H5T_NATIVE_DOUBLE, child(H5Screate_simple(1, &size, nullptr)), values.data());
+  set_attribute(name, Type::float64, {std::ssize(values)}, values.data());
 }
 
 void Object::set_attribute(const std::string& name, std::span<const std::int64_t> values) const {
-  const hsize_t size = values.size();
-  set_attribute(name, H5T_NATIVE_INT64, child(H5Screate_simple(1, &size, nullptr)), values.data());
+  set_attribute(name, Type::int64, {std::ssize(values)}, values.data());
 }
 
 void Object::flush() const { check(H5Fflush(id(), H5F_SCOPE_LOCAL)); }

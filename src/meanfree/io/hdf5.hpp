@@ -10,9 +10,9 @@
 
 namespace meanfree::hdf5 {
 
-enum class Type : std::uint8_t { byte, int32, int64, float16, float32, float64 };
+enum class Type : std::uint8_t { byte, int32, int64, float16, float32, float64, uint32, uint64 };
 
-constexpr Index bytes_of(Type type) { return std::array{1, 4, 8, 2, 4, 8}[static_cast<int>(type)]; }
+constexpr Index bytes_of(Type type) { return std::array{1, 4, 8, 2, 4, 8, 4, 8}[static_cast<int>(type)]; }
 
 template <class T>
   requires std::is_arithmetic_v<T> && (sizeof(T) != 2)
@@ -36,6 +36,13 @@ class Object {
   void set_attribute(const std::string& name, const std::string& text) const;
   void set_attribute(const std::string& name, std::span<const double> values) const;
   void set_attribute(const std::string& name, std::span<const std::int64_t> values) const;
+
+  /// A list of such strings, and numbers of any type: one alone for an empty shape.
+  void set_attribute(const std::string& name, const Words& texts) const;
+  void set_attribute(const std::string& name, Type type, const Shape& shape, const void* values) const;
+
+  /// A group or a dataset that was made in it.
+  Object member(const std::string& name) const;
   void flush() const;
 
   /// `if_damaged` ends the message of a failure.
@@ -58,6 +65,8 @@ class Object {
   Object(std::int64_t id, Origin origin);
   Object child(std::int64_t id) const { return {id, origin_}; }
   Object stored_type(Type type) const;
+  Object space_of(const Shape& shape) const;
+  Object text_type(std::size_t length) const;
   void check(std::int64_t status) const;
   void set_attribute(const std::string& name, std::int64_t type, const Object& space, const void* data) const;
   std::int64_t id() const { return *id_; }

@@ -134,8 +134,27 @@ class Canvas {
   std::unique_ptr<cairo_t, decltype(&cairo_destroy)> pen_;
 };
 
-/// Each cell gets the same whole number of pixels, unless there are too many cells.
+void draw_axes(Canvas& canvas, const Rectangle& plot, const std::string& title, const PictureAxis& across,
+               const PictureAxis& up) {
+  canvas.text(title, plot.left, 22, 0);
+  for_each_tick(across.lower, across.upper, plot.width / 80, [&](double share, const std::string& label) {
+    canvas.line(plot.left + share * (plot.width - 1), plot.bottom(), 0, 5);
+    canvas.text(label, plot.left + share * plot.width, plot.bottom() + 17, 0.5);
+  });
+  for_each_tick(up.lower, up.upper, plot.height / 36, [&](double share, const std::string& label) {
+    canvas.line(plot.left - 1, plot.bottom() - 1 - share * (plot.height - 1), -5, 0);
+    canvas.text(label, plot.left - 9, plot.bottom() - share * plot.height, 1);
+  });
+  canvas.text(across.label, plot.left + plot.width / 2, plot.bottom() + 42, 0.5);
+  canvas.text(up.label, 16, plot.top + plot.height / 2, 0.5, true);
+}
+
+/// A square cell gets a whole number of pixels, unless there are too many cells.
 Rectangle plot_of(const FieldPicture& picture) {
+  if (const double ratio = picture.height_to_width; ratio > 0) {
+    const double width = std::round(std::min(1100.0, 720 / ratio));
+    return {100, 44, width, std::round(ratio * width)};
+  }
   const auto columns = static_cast<double>(picture.axes[0].cells);
   const auto rows = static_cast<double>(picture.axes[1].cells);
   const double room = std::min(1200 / columns, 800 / rows);
@@ -158,15 +177,13 @@ std::array<std::vector<Index>, 2> shown_cells(const FieldPicture& picture) {
 
 FieldPicture::Dot dot_at(const FieldPicture& picture, double across, double up, int kind) {
   const Rectangle plot = plot_of(picture);
-  const auto pixel = [](double position, const FieldPicture::Axis& axis, double pixels) {
+  const auto pixel = [](double position, const PictureAxis& axis, double pixels) {
     return static_cast<int>(std::clamp((position - axis.lower) / (axis.upper - axis.lower) * pixels, 0.0, pixels - 1));
   };
   return {kind, pixel(across, picture.axes[0], plot.width), pixel(up, picture.axes[1], plot.height)};
 }
 
 void write_png(const FieldPicture& picture, const Path& path) {
-  const FieldPicture::Axis& across = picture.axes[0];
-  const FieldPicture::Axis& up = picture.axes[1];
   const std::array<std::vector<Index>, 2> shown = shown_cells(picture);
   const auto columns = static_cast<double>(shown[0].size());
   const auto rows = static_cast<double>(shown[1].size());
@@ -175,7 +192,6 @@ void write_png(const FieldPicture& picture, const Path& path) {
   const Rectangle bar{plot.right() + 24, plot.top, 18, bar_height};
   Canvas canvas(std::max(bar.right() + 120, 520.0), bar.bottom() + (picture.kinds.empty() ? 60 : 84));
 
-  canvas.text(picture.title, plot.left, 22, 0);
   canvas.paint(plot, [&](double x, double y) {
     const double value =
         picture.values[static_cast<Index>(x * columns) + std::ssize(shown[0]) * static_cast<Index>(y * rows)];
@@ -191,22 +207,35 @@ void write_png(const FieldPicture& picture, const Path& path) {
   }
   canvas.paint(bar, [&](double /*x*/, double y) { return colour(y, picture.diverging); });
 
-  for_each_tick(across.lower, across.upper, plot.width / 80, [&](double share, const std::string& label) {
-    canvas.line(plot.left + share * (plot.width - 1), plot.bottom(), 0, 5);
-    canvas.text(label, plot.left + share * plot.width, plot.bottom() + 17, 0.5);
-  });
-  for_each_tick(up.lower, up.upper, plot.height / 36, [&](double share, const std::string& label) {
-    canvas.line(plot.left - 1, plot.bottom() - 1 - share * (plot.height - 1), -5, 0);
-    canvas.text(label, plot.left - 9, plot.bottom() - share * plot.height, 1);
-  });
+  draw_axes(canvas, plot, picture.title, picture.axes[0], picture.axes[1]);
   for_each_tick(picture.lowest, picture.highest, std::max(bar.height / 36, 7.0),
                 [&](double share, const std::string& label) {
                   canvas.line(bar.right(), bar.bottom() - 1 - share * (bar.height - 1), 5, 0);
                   canvas.text(label, bar.right() + 9, bar.bottom() - share * bar.height, 0);
                 });
-  canvas.text(across.label, plot.left + plot.width / 2, plot.bottom() + 42, 0.5);
-  canvas.text(up.label, 16, plot.top + plot.height / 2, 0.5, true);
   canvas.text(picture.value_label, bar.right() + 100, bar.top + bar.height / 2, 0.5, true);
+  canvas.save(path);
+}
+
+void write_png(const BarPicture& picture, const Path& path) {
+  const Rectangle plot{100, 44, 800, 480};
+  Canvas canvas(plot.right() + 50, plot.bottom() + 60);
+  PictureAxis up = picture.up;
+  up.upper += 0.05 * (up.upper - up.lower);
+  // A column of pixels shows the highest of its bars.
+  const auto count = std::ssize(picture.values);
+  const auto columns = static_cast<Index>(plot.width);
+  std::vector<double> heights;
+  for (Index i = 0; i < columns; ++i) {
+    const auto first = picture.values.begin() + i * count / columns;
+    heights.push_back(
+        *std::max_element(first, std::max(first + 1, picture.values.begin() + (i + 1) * count / columns)));
+  }
+  canvas.paint(plot, [&](double x, double y) {
+    return std::lerp(up.lower, up.upper, y) < heights[static_cast<Index>(x * plot.width)] ? colour(0.35, false)
+                                                                                          : 0xffffff;
+  });
+  draw_axes(canvas, plot, picture.title, picture.across, up);
   canvas.save(path);
 }
 

@@ -9,15 +9,15 @@
 
 namespace meanfree {
 
-/// A field on a rectangle of square cells.
-struct FieldPicture {
-  struct Axis {
-    std::string label;
-    double lower = 0;
-    double upper = 1;
-    Index cells = 1;
-  };
+struct PictureAxis {
+  std::string label;
+  double lower = 0;
+  double upper = 1;
+  Index cells = 1;
+};
 
+/// A field on a rectangle of cells.
+struct FieldPicture {
   /// A particle, in pixels from the lower left corner.
   struct Dot {
     int kind;
@@ -29,13 +29,22 @@ struct FieldPicture {
 
   std::string title;
   std::string value_label;
-  std::array<Axis, 2> axes;
+  std::array<PictureAxis, 2> axes;
   std::vector<double> values;  ///< Of the shown cells, with the first axis running fastest. NaN is drawn grey.
   std::vector<Dot> dots;
   std::vector<std::string> kinds;  ///< Their names.
   double lowest = 0;               ///< The ends of the colour bar.
   double highest = 1;
-  bool diverging = false;  ///< Blue to white to red, for values with a sign.
+  bool diverging = false;      ///< Blue to white to red, for values with a sign.
+  double height_to_width = 0;  ///< Of the whole. 0 makes the cells square.
+};
+
+/// A bar for each cell of one axis.
+struct BarPicture {
+  std::string title;
+  PictureAxis across;
+  PictureAxis up;
+  std::vector<double> values;
 };
 
 /// The cells along each axis that get a pixel: all, unless there are thousands. These two need only the axes.
@@ -44,5 +53,6 @@ FieldPicture::Dot dot_at(const FieldPicture& picture, double across, double up, 
 
 /// Draws it with axes and a colour bar.
 void write_png(const FieldPicture& picture, const Path& path);
+void write_png(const BarPicture& picture, const Path& path);
 
 }  // namespace meanfree

@@ -2,10 +2,15 @@
 
 #include <optional>
 
+#include "meanfree/domain/column.hpp"
 #include "meanfree/domain/ranks.hpp"
 #include "meanfree/io/hdf5.hpp"
 
 namespace meanfree {
+
+inline hdf5::Type type_in(const Column& column) {
+  return std::visit([]<class T>(const Buffer<T>&) { return hdf5::type_of<T>; }, column.numbers);
+}
 
 /// One HDF5 file that all ranks write. The first lays it out, and each puts its own values straight into their places.
 /// So a write involves no other rank, and one that fails cannot leave the others waiting inside the library.

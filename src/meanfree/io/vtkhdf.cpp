@@ -24,10 +24,6 @@ std::vector<T> padded(const std::vector<From>& values, Index components, Index s
 
 Index stored_components(Index components) { return components == 2 ? 3 : components; }
 
-hdf5::Type type_in(const Column& column) {
-  return std::visit([]<class T>(const Buffer<T>&) { return hdf5::type_of<T>; }, column.numbers);
-}
-
 /// HDF5 takes a '/' for a group.
 std::string point_data(std::string name) {
   std::ranges::replace(name, '/', '_');
@@ -55,14 +51,7 @@ template <class T>
 void write_cells(const SharedFile::Array& dataset, const Cell& cells, const CellBox& box, const ImageArray& array) {
   const Index stored = stored_components(array.components);
   const std::vector<T> values = padded<T>(array.read(box), array.components, stored);
-  // Whole rows follow each other in the file, and so do whole layers.
-  CellBox starts = box;
-  Index length = 1;
-  for (int a = 0; a < 3 && (a == 0 || box[a - 1].size() == cells[a - 1]); ++a) {
-    length *= box[a].size();
-    starts[a].end = starts[a].begin + 1;
-  }
-  for_each_cell(starts, [&](const Cell& start) {
+  for_each_stretch(box, box_up_to(cells), [&](const Cell& start, Index length) {
     const Index first = place_in(box_up_to(cells), start);
     dataset.write({first * stored, (first + length) * stored}, &values[place_in(box, start) * stored]);
   });
@@ -130,9 +119,6 @@ void write_vtk(const Path& path, double time, const Ranks& ranks, const Space& s
     root.set_attribute("Direction", direction);
   });
 
-  const Cell own = sizes_of(own_cells);
-  const Index rows = divide_up(items_at_once, std::max<Index>(own[0], 1));
-  const Cell part{std::max<Index>(own[0], 1), rows, divide_up(rows, std::max<Index>(own[1], 1))};
   for (const ImageArray& array : arrays) {
     hdf5::Shape with_components = shape;
     if (array.components > 1) with_components.push_back(stored_components(array.components));
@@ -141,10 +127,7 @@ void write_vtk(const Path& path, double time, const Ranks& ranks, const Space& s
                        : array.type == hdf5::Type::float32 ? write_cells<float>
                        : array.type == hdf5::Type::int64   ? write_cells<std::int64_t>
                                                            : write_cells<std::int32_t>;
-    for_each_cell(box_up_to(Cell::from([&](int a) { return divide_up(own[a], part[a]); })), [&](const Cell& number) {
-      const Cell corner = corner_of(own_cells) + Cell::from([&](int a) { return number[a] * part[a]; });
-      write(dataset, space.cells, clipped(moved(box_up_to(part), corner), own_cells), array);
-    });
+    for_each_slab(own_cells, items_at_once, [&](const CellBox& part) { write(dataset, space.cells, part, array); });
   }
   file.close();
 }

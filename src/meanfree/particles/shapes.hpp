@@ -11,9 +11,11 @@ namespace meanfree {
 /// `d` is its distance in cells past the first of these, less (Order - 1) / 2, and so lies between 0 and 1.
 template <int Order, class Real>
 MEANFREE_INLINE std::array<Real, Order + 1> shape_weights(Real d) {
-  static_assert(Order >= 1 && Order <= 3);
-  const Real e = Real(1) - d;
-  if constexpr (Order == 1) {
+  static_assert(Order >= 0 && Order <= 3);
+  [[maybe_unused]] const Real e = Real(1) - d;
+  if constexpr (Order == 0) {
+    return {Real(1)};
+  } else if constexpr (Order == 1) {
     return {e, d};
   } else if constexpr (Order == 2) {
     return {Real(0.5) * e * e, fma(d, e, Real(0.5)), Real(0.5) * d * d};

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "meanfree/base/error.hpp"
+#include "meanfree/base/physical_constants.hpp"
 
 namespace meanfree {
 namespace {
@@ -14,22 +15,21 @@ namespace {
 constexpr std::size_t largest_case = std::size_t{16} << 20;
 constexpr std::size_t deepest_constants = 100;
 
-/// CODATA 2022.
 const std::map<std::string, Formula>& built_in_constants() {
   static const std::map<std::string, Formula> constants = {{"pi", std::numbers::pi},
-                                                           {"c", 299792458.0},
-                                                           {"q_e", 1.602176634e-19},
-                                                           {"m_e", 9.1093837139e-31},
-                                                           {"m_p", 1.67262192595e-27},
-                                                           {"eps0", 8.8541878188e-12},
-                                                           {"mu0", 1.25663706127e-6},
-                                                           {"k_B", 1.380649e-23},
+                                                           {"c", si::light_speed},
+                                                           {"q_e", si::elementary_charge},
+                                                           {"m_e", si::electron_mass},
+                                                           {"m_p", si::proton_mass},
+                                                           {"eps0", si::permittivity},
+                                                           {"mu0", si::permeability},
+                                                           {"k_B", si::boltzmann_constant},
                                                            {"mm", 1e-3},
                                                            {"um", 1e-6},
                                                            {"nm", 1e-9},
                                                            {"ps", 1e-12},
                                                            {"fs", 1e-15},
-                                                           {"eV", 1.602176634e-19}};
+                                                           {"eV", si::elementary_charge}};
   return constants;
 }
 

@@ -38,6 +38,9 @@ class Value {
   std::vector<Value> list() const;
   std::vector<Value> list(std::size_t length) const;
 
+  /// The entries of a list, or else this alone.
+  std::vector<Value> one_or_many() const { return is(Setting::Kind::list) ? list() : std::vector{*this}; }
+
   /// The tables of `[[key]]`, if there are any.
   std::vector<Value> tables(const std::string& key) const;
 

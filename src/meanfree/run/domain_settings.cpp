@@ -11,26 +11,39 @@ constexpr double most_cells = 1e15;
 
 }  // namespace
 
-Grid read_grid(const Value& table) {
+Space read_space(const Value& table) {
   table.allow({"size", "cells", "lower"});
   const std::vector<Value> sizes = table["size"].list();
   if (sizes.size() != 2 && sizes.size() != 3) table["size"].fail("give 2 or 3 lengths: x, y and z");
-  Grid grid{.dimensions = static_cast<int>(sizes.size()), .cells = Cell::all(1)};
+  Space space{.dimensions = static_cast<int>(sizes.size()), .size = Point::all(1), .cells = Cell::all(1)};
   const std::vector<Value> counts = table["cells"].list(sizes.size());
-  std::vector<double> spacings;
-  for (int a = 0; a < grid.dimensions; ++a) {
-    grid.cells[a] = counts[a].count(1, most_cells_along_axis);
-    spacings.push_back(sizes[a].positive() / static_cast<double>(grid.cells[a]));
+  for (int a = 0; a < space.dimensions; ++a) {
+    space.cells[a] = counts[a].count(1, most_cells_along_axis);
+    space.size[a] = sizes[a].positive();
   }
-  if (const Point cells(grid.cells); cells[0] * cells[1] * cells[2] > most_cells) {
+  if (const Point cells(space.cells); cells[0] * cells[1] * cells[2] > most_cells) {
     table["cells"].fail(
         fmt::format("makes {:.3g} cells; the limit is {:g}", cells[0] * cells[1] * cells[2], most_cells));
   }
-
-  grid.spacing = spacings[0];
-  if (grid.spacing < 1e-30 || grid.spacing > 1e30) {
-    table["size"].fail("makes cells outside 1e-30 to 1e30 m; give metres");
+  for (int a = 0; a < space.dimensions; ++a) {
+    if (space.spacing(a) < 1e-30 || space.spacing(a) > 1e30) {
+      table["size"].fail("makes cells outside 1e-30 to 1e30 m; give metres");
+    }
   }
+  if (const auto lower = table.find("lower")) {
+    space.lower = lower->point(space.dimensions);
+    if (norm(Point::from([&](int a) { return space.lower[a] / space.spacing(a); })) > 1e9) {
+      lower->fail("is over 1e9 cells from the origin; move the case nearer");
+    }
+  }
+  return space;
+}
+
+Grid read_grid(const Value& table) {
+  const Space space = read_space(table);
+  Grid grid{.dimensions = space.dimensions, .cells = space.cells, .lower = space.lower, .spacing = space.spacing(0)};
+  std::vector<double> spacings;
+  for (int a = 0; a < grid.dimensions; ++a) spacings.push_back(space.spacing(a));
   if (std::ranges::max(spacings) > (1 + 1e-6) * std::ranges::min(spacings)) {
     std::vector<double> fitting;
     for (int a = 0; a < grid.dimensions; ++a) fitting.push_back(grid.spacing * static_cast<double>(grid.cells[a]));
@@ -39,12 +52,41 @@ Grid read_grid(const Value& table) {
                     "size = [{:.10g}]",
                     fmt::join(spacings, " by "), fmt::join(fitting, ", ")));
   }
-  if (const auto lower = table.find("lower")) {
-    grid.lower = lower->point(grid.dimensions);
-    if (norm(grid.lower) > 1e9 * grid.spacing) lower->fail("is over 1e9 cells from the origin; move the case nearer");
-  }
   if (grid.dimensions == 2) grid.lower[2] = -grid.spacing / 2;
   return grid;
+}
+
+Point read_point_inside(const Value& value, const Space& space) {
+  const Point point = value.point(space.dimensions);
+  if (!space.holds(point)) {
+    value.fail(fmt::format("{} is outside the domain, which spans {} to {}; move it inside",
+                           format_point(point, space.dimensions), format_point(space.lower, space.dimensions),
+                           format_point(space.lower + space.size, space.dimensions)));
+  }
+  return point;
+}
+
+std::vector<Point> read_points_inside(const Value& list, const Space& space) {
+  std::vector<Point> points;
+  for (const Value& point : list.list()) {
+    if (!point.is(Setting::Kind::list)) list.fail("give a list of points, as in [[0.5, 0.5]]");
+    points.push_back(read_point_inside(point, space));
+  }
+  if (points.empty()) list.fail("is empty; give a point");
+  return points;
+}
+
+std::array<bool, 3> paired_faces(const std::vector<Value>& faces, const std::function<bool(int)>& is_periodic) {
+  std::array<bool, 3> periodic{};
+  for (int face = 0; face < std::ssize(faces); ++face) {
+    if (!is_periodic(face)) continue;
+    periodic[axis_of(face)] = true;
+    if (!is_periodic(face ^ 1)) {
+      faces[face ^ 1].fail(fmt::format("{} is periodic but {} is not; make both periodic, or neither", face_name(face),
+                                       face_name(face ^ 1)));
+    }
+  }
+  return periodic;
 }
 
 std::string face_name(int face) {

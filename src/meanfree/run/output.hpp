@@ -22,6 +22,9 @@ struct Frame {
     if (table != nullptr) table->append(step, time, rows);
   }
 
+  /// For a picture.
+  std::string title() const;
+
   /// Records and returns NAME/NAME_STEP.extension or NAME/NAME_PART_STEP.extension, for outputs with files for each
   /// step.
   Path add_file(std::string_view extension, const std::string& part = {}) const;

@@ -23,7 +23,7 @@ OutputList::OutputList(const Value& root, const std::vector<OutputKind>& kinds, 
     : clock_(clock) {
   for (const Value& table : root.tables("output")) {
     const OutputKind& kind =
-        table.variant("kind", kinds, {"name", "every", "interval"}, {"flux", "histogram", "average_from"});
+        table.variant("kind", kinds, {"name", "every", "interval"}, {"flux", "average_from", "where"});
     const std::string name = table["name"].file_name();
     const auto clashes = [&](const std::string& other) {
       return lower_case(other) == lower_case(name) || other + ".csv" == name || name + ".csv" == other;

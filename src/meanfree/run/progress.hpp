@@ -4,7 +4,7 @@
 
 #include "meanfree/base/stopwatch.hpp"
 #include "meanfree/domain/ranks.hpp"
-#include "meanfree/run/clock.hpp"
+#include "meanfree/run/solver.hpp"
 
 namespace meanfree {
 
@@ -12,17 +12,16 @@ namespace meanfree {
 class Progress {
  public:
   /// Shows nothing if `stream` is null. A launcher poses as a terminal even for a log, so ranks get no bar.
-  Progress(std::FILE* stream, const Ranks& ranks, const Clock& clock, Index cells, Index first_step);
+  Progress(std::FILE* stream, const Ranks& ranks, const Clock& clock, Index first_step);
   ~Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
-  void show(Index step);
+  void show(Index step, const Work& work);
 
  private:
   std::FILE* stream_;
   Clock clock_;
-  Index cells_;
   Index first_step_;
   bool on_terminal_;
   Stopwatch stopwatch_;

@@ -16,7 +16,7 @@ std::unique_ptr<Solver> make_solver(const Value& root, const std::vector<SolverK
                                     Circumstances circumstances, const CheckpointReader* checkpoint) {
   const SolverKind& kind = root.variant(
       "solver", solvers, {"constants", "domain", "time", "boundary", "body", "output", "checkpoint", "seed"},
-      {"plasma", "md", "sph", "opening"});
+      {"md", "sph", "opening"});
   if (const auto seed = root.find("seed")) seed->count(0);
   circumstances.checkpoint = checkpoint;
   return kind.make(root, circumstances);
@@ -97,6 +97,7 @@ Summary Simulation::run(const RunOptions& options) {
   if (has_gone_wrong_) attempt([&] { outputs_.write_failure(solver_->step()); });
   summary.loop_seconds = stopwatch.seconds();
   summary.steps = solver_->step();
+  summary.updates = solver_->work().updates;
   summary.time = solver_->clock().time(summary.steps);
   attempt([&] {
     summary.particles = solver_->particles();
@@ -145,7 +146,7 @@ void Simulation::watch(const std::function<void()>& work) {
 
 void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
   const Clock& clock = solver_->clock();
-  Progress progress(options.progress, ranks_, clock, solver_->cells(), first_step_);
+  Progress progress(options.progress, ranks_, clock, first_step_);
   outputs_.open(folder, *device_);
   outputs_.write_due(first_step_);
   for (Index now = first_step_; now < clock.steps; now = solver_->step()) {
@@ -163,7 +164,7 @@ void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
     const Index pause = outputs_.plan_pause(now, checkpoints_.next_after(now, latest));
     watch([&] { solver_->advance_to(pause); });
     outputs_.write_due(solver_->step());
-    progress.show(solver_->step());
+    progress.show(solver_->step(), solver_->work());
   }
   watch([&] { solver_->verify(); });
   device_->labelled("checkpoint", [&] { checkpoints_.finish(folder, *solver_, outputs_, first_step_); });

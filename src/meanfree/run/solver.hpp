@@ -26,6 +26,12 @@ struct Circumstances {
   int planned_ranks = 0;  ///< If given, the solver only plans a run on so many, and cannot start.
 };
 
+/// What a solver's rate counts.
+struct Work {
+  double updates = 0;  ///< By all ranks, since `start`.
+  const char* items = "cells";
+};
+
 /// A method of simulation. Constructing one checks its case in full and chooses a device, but makes no large
 /// allocation. That is collective, as are `start` and all calls that change or look at the whole state.
 class Solver {
@@ -35,7 +41,7 @@ class Solver {
   virtual const DeviceChoice& device() const = 0;
   virtual const Clock& clock() const = 0;
   virtual Index cells() const = 0;
-  virtual Index particles() const = 0;
+  virtual Index particles() = 0;
   virtual std::vector<Fact> facts() const = 0;
   virtual std::vector<OutputKind> output_kinds() = 0;
 
@@ -51,6 +57,9 @@ class Solver {
 
   /// The steps taken so far.
   virtual Index step() const = 0;
+
+  /// It is not collective.
+  virtual Work work() const = 0;
 
   /// How many steps to take at once, for speed, when nothing else decides.
   virtual Index batch_steps() const = 0;

@@ -24,12 +24,10 @@ struct Summary {
   DeviceInfo device;
   double loop_seconds = 0;
   std::uint64_t state_hash = 0;
+  double updates = 0;  ///< Of cells, or of particles.
 
-  /// Millions of cell updates per second.
-  double rate() const {
-    return loop_seconds > 0 ? 1e-6 * static_cast<double>(cells) * static_cast<double>(steps - first_step) / loop_seconds
-                            : 0;
-  }
+  /// Millions of those per second.
+  double rate() const { return loop_seconds > 0 ? 1e-6 * updates / loop_seconds : 0; }
 };
 
 std::string to_json(const Summary& summary);

@@ -3,8 +3,10 @@
 namespace meanfree {
 namespace {
 
+const FieldName material_name{"material"};
+
 GridField material_field(const MaterialMap& map) {
-  return {"material", "", {}, [&map](std::span<const CellBox> boxes) {
+  return {material_name, [&map](std::span<const CellBox> boxes) {
             std::vector<double> values;
             for (const CellBox& box : boxes) {
               const auto first = values.insert(values.end(), volume(box), 0.0);
@@ -20,49 +22,34 @@ GridField material_field(const MaterialMap& map) {
           }};
 }
 
-GridField component_of(const GridField& vector, Index axis) {
-  return {vector.name + "_" + axis_names[axis],
-          vector.unit,
-          {},
-          [vector, axis](std::span<const CellBox> boxes) {
-            const std::vector<double> all = vector.read_boxes(boxes);
-            std::vector<double> values(all.size() / vector.components());
-            for (Index i = 0; i < std::ssize(values); ++i)
-              values[i] = all[i * vector.components() + axis - vector.axes.begin];
-            return values;
-          },
-          vector.margin};
+std::vector<FieldName> names_in(const GridFields& source) {
+  std::vector<FieldName> names(source.fields.begin(), source.fields.end());
+  names.push_back(material_name);
+  return names;
+}
+
+FieldChoice choice_of(const GridFields& source, const FieldPick& pick) {
+  if (pick.field == source.fields.size()) return {material_field(source.map), true};
+  const GridField& whole = source.fields[pick.field];
+  if (pick.axes == whole.axes) return {whole};
+  const auto read = [whole, component = pick.first_component](std::span<const CellBox> boxes) {
+    const std::vector<double> all = whole.read_boxes(boxes);
+    std::vector<double> values(all.size() / whole.components());
+    for (Index i = 0; i < std::ssize(values); ++i) values[i] = all[i * whole.components() + component];
+    return values;
+  };
+  return {{pick, read, whole.margin}};
 }
 
 }  // namespace
 
-Words FieldChoice::columns() const {
-  return field.axes.empty() ? Words{field.name} : component_names(field.name, field.axes);
-}
-
 FieldChoice choose_field(const GridFields& source, const Value& name) {
-  std::vector<FieldChoice> choices;
-  for (const GridField& field : source.fields) {
-    choices.push_back({field});
-    for (Index a = field.axes.begin; a < field.axes.end; ++a) choices.push_back({component_of(field, a)});
-  }
-  choices.push_back({material_field(source.map), true});
-  Words names;
-  for (const FieldChoice& choice : choices) names.push_back(choice.field.name);
-  return choices[name.choice(names)];
+  return choice_of(source, pick_field(names_in(source), name));
 }
 
 std::vector<FieldChoice> choose_fields(const GridFields& source, const Value& output) {
-  const Value names = output["fields"];
   std::vector<FieldChoice> choices;
-  std::set<std::string> columns;
-  for (const Value& name : names.list()) {
-    choices.push_back(choose_field(source, name));
-    for (const std::string& column : choices.back().columns()) {
-      if (!columns.insert(column).second) name.fail("repeats an earlier field; remove it");
-    }
-  }
-  if (choices.empty()) names.fail("is empty; name a field");
+  for (const FieldPick& pick : pick_fields(names_in(source), output)) choices.push_back(choice_of(source, pick));
   return choices;
 }
 

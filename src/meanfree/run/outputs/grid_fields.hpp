@@ -1,24 +1,19 @@
 #pragma once
 
 #include "meanfree/geometry/material_map.hpp"
+#include "meanfree/run/outputs/field_names.hpp"
 #include "meanfree/run/outputs/species.hpp"
 
 namespace meanfree {
 
 /// A quantity on a grid.
-struct GridField {
-  std::string name;
-  std::string unit;
-  Range axes;  ///< Those along which a vector has components. Empty for a scalar.
-
+struct GridField : FieldName {
   /// The values in one box after another, in SI units, with x running fastest and a cell's components together. NaN
   /// in solids. On a GPU each call is a round trip, so ask for many small boxes at once.
   std::function<std::vector<double>(std::span<const CellBox>)> read_boxes;
   Index margin = 0;  ///< How far past the boxes it looks.
 
   std::vector<double> read(const CellBox& box) const { return read_boxes({&box, 1}); }
-
-  Index components() const { return std::max<Index>(axes.size(), 1); }
 };
 
 /// What a solver shows of its state to the outputs. They add the field `material` from the map.
@@ -36,8 +31,6 @@ struct GridFields {
 struct FieldChoice {
   GridField field;
   bool is_material = false;
-
-  Words columns() const;
 };
 
 FieldChoice choose_field(const GridFields& source, const Value& name);

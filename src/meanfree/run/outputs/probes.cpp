@@ -1,14 +1,11 @@
 // The `points` and `line` outputs.
-#include <fmt/format.h>
-
 #include "meanfree/device/cpu/parallel.hpp"
 #include "meanfree/geometry/stencil.hpp"
 #include "meanfree/run/outputs/grid_fields.hpp"
+#include "meanfree/run/outputs/point_lists.hpp"
 
 namespace meanfree {
 namespace {
-
-constexpr Index most_samples = 1'000'000;
 
 /// The cells that a stencil reads: one box, unless they lie far apart, as they do across a periodic face.
 std::vector<CellBox> boxes_around(const Stencil& stencil, const Grid& grid) {
@@ -50,9 +47,8 @@ class Probes : public Output {
     for (std::size_t i = 0; i < points.size(); ++i) {
       if (!contains(partition.own_cells(), partition.grid().nearest(points[i]))) continue;
       points_.push_back(points[i]);
-      numbers_.push_back(i);
+      numbers_.push_back(static_cast<Index>(i));
     }
-    numbers_ = partition.ranks().gather_to_first(std::move(numbers_));
     stencils_.resize(points_.size());
     cpu::parallel_for(std::ssize(points_), [&](Index i) { stencils_[i] = make_stencil(source.map, points_[i]); });
     for (const Stencil& stencil : stencils_) {
@@ -68,19 +64,13 @@ class Probes : public Output {
  private:
   Words columns() const override {
     Words names(axis_names.begin(), axis_names.begin() + dimensions_);
-    for (const FieldChoice& choice : fields_) std::ranges::copy(choice.columns(), std::back_inserter(names));
+    for (const FieldChoice& choice : fields_) std::ranges::copy(choice.field.columns(), std::back_inserter(names));
     return names;
   }
 
   void write(const Frame& frame) override {
     source_.reach(depth_);
-    const std::vector<double> gathered = source_.map.partition().ranks().gather_to_first(own_rows());
-    std::vector<double> rows(gathered.size());
-    for (std::size_t i = 0; i < numbers_.size(); ++i) {
-      const std::size_t width = gathered.size() / numbers_.size();
-      std::copy_n(&gathered[i * width], width, &rows[numbers_[i] * width]);
-    }
-    frame.append(rows);
+    frame.append(gather_rows(frame.folder.ranks(), numbers_, own_rows()));
   }
 
   std::vector<double> own_rows() const {
@@ -117,48 +107,26 @@ class Probes : public Output {
   int dimensions_;
   std::vector<FieldChoice> fields_;
   Index depth_ = 0;
-  std::vector<std::size_t> numbers_;  ///< On the first rank: of the points of all ranks, as they arrive.
+  std::vector<Index> numbers_;  ///< Of the own points, among all.
   std::vector<Point> points_;
   std::vector<Stencil> stencils_;
   std::vector<Batch> batches_;
 };
 
-Point read_point_inside(const Value& value, const Grid& grid) {
-  const Point point = value.point(grid.dimensions);
-  if (!grid.holds(point)) {
-    value.fail(fmt::format("{} is outside the domain, which spans {} to {}; move it inside",
-                           format_point(point, grid.dimensions), format_point(grid.box().lower, grid.dimensions),
-                           format_point(grid.box().upper, grid.dimensions)));
-  }
-  return point;
+MakeProbes probes_of(const GridFields& source) {
+  return [source](const Value& table, const std::vector<Point>& points) {
+    return std::make_unique<Probes>(source, table, points);
+  };
 }
 
 }  // namespace
 
 OutputKind points_output(const GridFields& source) {
-  return {"points", {"at", "fields"}, [source](const Value& table) {
-            std::vector<Point> points;
-            for (const Value& point : table["at"].list()) {
-              if (!point.is(Setting::Kind::list)) table["at"].fail("give a list of points, as in [[0.5, 0.5]]");
-              points.push_back(read_point_inside(point, source.map.grid()));
-            }
-            if (points.empty()) table["at"].fail("is empty; give a point");
-            return std::make_unique<Probes>(source, table, points);
-          }};
+  return points_output(source.map.grid().given_space(), probes_of(source));
 }
 
 OutputKind line_output(const GridFields& source) {
-  return {"line", {"from", "to", "samples", "fields"}, [source](const Value& table) {
-            const Point from = read_point_inside(table["from"], source.map.grid());
-            const Point to = read_point_inside(table["to"], source.map.grid());
-            const Index samples = table["samples"].count(2, most_samples);
-            std::vector<Point> points(samples);
-            for (Index i = 0; i < samples; ++i) {
-              const double share = static_cast<double>(i) / static_cast<double>(samples - 1);
-              for (int a = 0; a < 3; ++a) points[i][a] = std::lerp(from[a], to[a], share);
-            }
-            return std::make_unique<Probes>(source, table, points);
-          }};
+  return line_output(source.map.grid().given_space(), probes_of(source));
 }
 
 }  // namespace meanfree

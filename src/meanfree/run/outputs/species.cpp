@@ -1,20 +1,44 @@
 #include "meanfree/run/outputs/species.hpp"
 
+#include "meanfree/run/outputs/track.hpp"
+
 namespace meanfree {
+namespace {
+
+std::vector<ParticleRow> rows_of(const Species::State& state, const std::vector<Index>& wanted) {
+  std::vector<ParticleRow> rows;
+  const auto add = [&](Range range) {
+    const std::vector<Index> ids = state.particles.id.read(range);
+    const std::vector<Point> positions = state.particles.position.read(range);
+    const std::vector<Point> velocities = state.velocity.read(range);
+    for (std::size_t i = 0; i < ids.size(); ++i) rows.push_back({ids[i], positions[i], velocities[i]});
+  };
+  if (wanted.empty()) {
+    add({0, state.particles.owned()});
+  } else {
+    const Selection selection = state.particles.select(wanted);
+    for (const Index i : selection.indices.read({0, selection.count})) add({i, i + 1});
+  }
+  return rows;
+}
+
+}  // namespace
 
 std::vector<Species> choose_species(const std::vector<Species>& all, const Value& names) {
-  if (all.empty()) names.fail("the case has no particles; add a [[tracer]], or remove this");
   Words known;
   for (const Species& species : all) known.push_back(species.name);
   std::vector<Species> chosen;
-  for (const Value& name : names.is(Setting::Kind::list) ? names.list() : std::vector{names}) {
-    const Species& species = all[name.choice(known)];
-    if (std::ranges::count(chosen, species.name, &Species::name) > 0)
-      name.fail("repeats an earlier species; remove it");
-    chosen.push_back(species);
-  }
-  if (chosen.empty()) names.fail("is empty; name a species");
+  for (const std::size_t i : pick_species(known, names, "tracer")) chosen.push_back(all[i]);
   return chosen;
+}
+
+OutputKind track_output(const std::vector<Species>& all, int dimensions) {
+  std::vector<Trackable> kinds;
+  for (const Species& species : all) {
+    kinds.push_back({species.name, species.ids, true,
+                     [now = species.now](const std::vector<Index>& ids) { return rows_of(now(), ids); }});
+  }
+  return track_output(kinds, "tracer", dimensions, component_names("velocity", {0, dimensions}));
 }
 
 }  // namespace meanfree

@@ -1,7 +1,8 @@
-// The `track` output.
+#include "meanfree/run/outputs/track.hpp"
+
 #include <fmt/format.h>
 
-#include "meanfree/run/outputs/species.hpp"
+#include <utility>
 
 namespace meanfree {
 namespace {
@@ -9,91 +10,108 @@ namespace {
 /// The first rank gets so many ids at a time.
 constexpr Index ids_at_once = 1 << 16;
 
+constexpr Index no_id = std::numeric_limits<Index>::max();
+
+std::string has_no_particles(std::string_view table, std::string_view what) {
+  return fmt::format("the case has no particles; add a [[{}]], or remove {}", table, what);
+}
+
 class Track : public Output {
  public:
-  Track(const std::vector<Species>& all, int dimensions, const Value& table) : axes_{0, dimensions} {
+  Track(const std::vector<Trackable>& all, std::string_view source, int dimensions, Words motion, const Value& table)
+      : dimensions_(dimensions), motion_(std::move(motion)) {
     const std::optional<Value> names = table.find("species");
     const std::optional<Value> ids = table.find("ids");
-    if (all.empty()) table.fail("the case has no particles; add a [[tracer]], or remove this output");
+    if (all.empty()) table.fail(has_no_particles(source, "this output"));
     if (!names && !ids) table.fail("give the 'species' to track, or a list of 'ids'");
-    species_ = names ? choose_species(all, *names) : all;
-    std::ranges::sort(species_, {}, [](const Species& species) { return species.ids.begin; });
-    if (!ids) return;
-    for (const Value& id : ids->list()) {
-      ids_.push_back(id.count(0));
-      if (std::ranges::any_of(species_, [&](const Species& species) { return species.ids.contains(ids_.back()); }))
-        continue;
-      Words ranges;
-      for (const Species& s : species_)
-        ranges.push_back(fmt::format("{} to {} ({})", s.ids.begin, s.ids.end - 1, s.name));
-      id.fail(fmt::format("no particle has the id {}; give {}", ids_.back(), alternatives(ranges)));
+    if (names) {
+      Words known;
+      for (const Trackable& species : all) known.push_back(species.name);
+      for (const std::size_t i : pick_species(known, *names, source)) species_.push_back(all[i]);
+    } else {
+      std::ranges::copy_if(all, std::back_inserter(species_), &Trackable::is_default);
     }
-    if (ids_.empty()) ids->fail("is empty; give an id");
+    std::ranges::stable_sort(species_, {}, [](const Trackable& species) { return species.ids.begin; });
+    shares_ids_ = species_.size() > 1 && species_[1].ids.begin < species_[0].ids.end;
+    if (ids) read_ids(*ids);
   }
 
   Words columns() const override {
     Words names = {"id"};
-    names.insert(names.end(), axis_names.begin(), axis_names.begin() + axes_.end);
-    std::ranges::copy(component_names("velocity", axes_), std::back_inserter(names));
+    names.insert(names.end(), axis_names.begin(), axis_names.begin() + dimensions_);
+    names.insert(names.end(), motion_.begin(), motion_.end());
+    if (shares_ids_) names.emplace_back("species");
     return names;
   }
 
   void write(const Frame& frame) override {
-    for (const Species& species : species_) {
-      const std::vector<Row> own = own_rows(species.now());
-      const Index at_once = ids_.empty() ? ids_at_once : species.ids.size();
-      for (Index first = species.ids.begin; first < species.ids.end; first += at_once) {
-        const auto from = [&](Index id) { return std::ranges::lower_bound(own, id, {}, &Row::id); };
-        std::vector<Row> rows = frame.folder.ranks().gather_to_first(std::vector(from(first), from(first + at_once)));
-        std::ranges::sort(rows, {}, &Row::id);
-        std::vector<double> values;
-        for (const Row& row : rows) {
-          values.push_back(static_cast<double>(row.id));
-          values.insert(values.end(), row.position.begin(), row.position.begin() + axes_.end);
-          values.insert(values.end(), row.velocity.begin(), row.velocity.begin() + axes_.end);
-        }
-        frame.append(values);
+    const Ranks& ranks = frame.folder.ranks();
+    for (std::size_t number = 0; number < species_.size(); ++number) {
+      std::vector<ParticleRow> own = species_[number].rows(ids_);
+      std::ranges::sort(own, {}, &ParticleRow::id);
+      for (auto next = own.begin();;) {
+        const Index first = ranks.min(next == own.end() ? no_id : next->id);
+        if (first == no_id) break;
+        const auto end =
+            ids_.empty() ? std::ranges::lower_bound(own, first + ids_at_once, {}, &ParticleRow::id) : own.end();
+        append(frame, ranks.gather_to_first(std::vector(std::exchange(next, end), end)), number);
       }
     }
   }
 
  private:
-  struct Row {
-    Index id;
-    Point position;
-    Point velocity;
-  };
-
-  /// By rising id.
-  std::vector<Row> own_rows(const Species::State& state) const {
-    std::vector<Row> rows;
-    const auto add = [&](Range range) {
-      const std::vector<Index> ids = state.particles.id.read(range);
-      const std::vector<Point> positions = state.particles.position.read(range);
-      const std::vector<Point> velocities = state.velocity.read(range);
-      for (std::size_t i = 0; i < ids.size(); ++i) rows.push_back({ids[i], positions[i], velocities[i]});
-    };
-    if (ids_.empty()) {
-      add({0, state.particles.owned()});
-    } else {
-      const Selection selection = state.particles.select(ids_);
-      for (const Index i : selection.indices.read({0, selection.count})) add({i, i + 1});
+  void read_ids(const Value& ids) {
+    for (const Value& id : ids.list()) {
+      ids_.push_back(id.count(0));
+      if (std::ranges::any_of(species_, [&](const Trackable& species) { return species.ids.contains(ids_.back()); }))
+        continue;
+      Words ranges;
+      for (const Trackable& s : species_)
+        ranges.push_back(fmt::format("{} to {} ({})", s.ids.begin, s.ids.end - 1, s.name));
+      id.fail(fmt::format("no particle has the id {}; give {}", ids_.back(), alternatives(ranges)));
     }
-    std::ranges::sort(rows, {}, &Row::id);
-    return rows;
+    if (ids_.empty()) ids.fail("is empty; give an id");
+    std::ranges::sort(ids_);
   }
 
-  Range axes_;
-  std::vector<Species> species_;
+  void append(const Frame& frame, std::vector<ParticleRow> rows, std::size_t species) const {
+    std::ranges::sort(rows, {}, &ParticleRow::id);
+    std::vector<double> values;
+    for (const ParticleRow& row : rows) {
+      values.push_back(static_cast<double>(row.id));
+      values.insert(values.end(), row.position.begin(), row.position.begin() + dimensions_);
+      values.insert(values.end(), row.motion.begin(), row.motion.begin() + std::ssize(motion_));
+      if (shares_ids_) values.push_back(static_cast<double>(species));
+    }
+    frame.append(values);
+  }
+
+  int dimensions_;
+  Words motion_;
+  std::vector<Trackable> species_;
+  bool shares_ids_ = false;
   std::vector<Index> ids_;
 };
 
 }  // namespace
 
-OutputKind track_output(const std::vector<Species>& all, int dimensions) {
-  return {"track", {"species", "ids"}, [all, dimensions](const Value& table) {
-            return std::make_unique<Track>(all, dimensions, table);
+OutputKind track_output(const std::vector<Trackable>& all, std::string_view table, int dimensions,
+                        const Words& motion) {
+  return {"track", {"species", "ids"}, [=](const Value& output) {
+            return std::make_unique<Track>(all, table, dimensions, motion, output);
           }};
+}
+
+std::vector<std::size_t> pick_species(const Words& known, const Value& names, std::string_view table) {
+  if (known.empty()) names.fail(has_no_particles(table, "this"));
+  std::vector<std::size_t> picks;
+  for (const Value& name : names.one_or_many()) {
+    const std::size_t pick = name.choice(known);
+    if (std::ranges::count(picks, pick) > 0) name.fail("repeats an earlier species; remove it");
+    picks.push_back(pick);
+  }
+  if (picks.empty()) names.fail("is empty; name a species");
+  return picks;
 }
 
 }  // namespace meanfree

@@ -1,0 +1,7 @@
+#include "meanfree/plasma/gpu/sweep.hpp"
+
+namespace meanfree::plasma::gpu {
+
+MEANFREE_INSTANTIATE_FOR_BLOCKS(sweep, double);
+
+}  // namespace meanfree::plasma::gpu

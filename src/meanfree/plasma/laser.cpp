@@ -1,0 +1,162 @@
+#include "meanfree/plasma/laser.hpp"
+
+#include <fmt/format.h>
+
+#include "meanfree/base/physical_constants.hpp"
+
+namespace meanfree::plasma {
+namespace {
+
+/// Less than this share of the energy, or of the intensity on the axis, counts as nothing.
+constexpr double nothing = 1e-4;
+
+/// The window may cut off this share of the energy.
+constexpr double most_cut = 1e-3;
+
+Point unit_vector(const Value& value, int dimensions) {
+  const Point vector = value.point(value.list().size() == 3 ? 3 : dimensions);
+  const double length = std::hypot(vector[0], vector[1], vector[2]);
+  if (length == 0) value.fail("is zero; give a direction");
+  return vector / length;
+}
+
+/// All that the window will cover.
+Box swept_box(const Space& space, const Window& window) {
+  Box box{space.used(space.lower), space.used(space.lower + space.size)};
+  if (window.exists() && window.speed > 0) box.upper[window.axis] = Box::infinity;
+  if (window.exists() && window.speed < 0) box.lower[window.axis] = -Box::infinity;
+  return box;
+}
+
+/// The point of the box nearest to `on_axis` among those on the plane, if they meet.
+Point nearest_on_plane(const Box& box, const Point& on_axis, const Point& normal) {
+  const auto clamped = [&](double push) {
+    return Point::from([&](int a) { return std::clamp(on_axis[a] + push * normal[a], box.lower[a], box.upper[a]); });
+  };
+  // Such a point is the clamped one of some point on the normal, and its height over the plane rises with that.
+  double low = -1e40;
+  double high = 1e40;
+  for (int round = 0; round < 400; ++round) {
+    const double middle = (low + high) / 2;
+    (dot(clamped(middle) - on_axis, normal) < 0 ? low : high) = middle;
+  }
+  return clamped(high);
+}
+
+/// The share of a pulse's energy that passes before this time.
+double share_before(double time, double peak_time, double duration) {
+  return 0.5 * std::erfc(std::numbers::sqrt2 * (peak_time - time) / duration);
+}
+
+/// Where the beam is strongest on the part of its plane that the domain will hold.
+Point find_source(const Value& table, const Laser& laser, const Space& space, const Window& window) {
+  const Beam& beam = laser.beam;
+  const Box box = swept_box(space, window);
+  const double along = dot(laser.position - beam.focus, beam.direction);
+  const Point on_axis = beam.focus + along * beam.direction;
+  const Point source = nearest_on_plane(box, on_axis, beam.direction);
+  const std::string span = fmt::format("the domain, which spans {} to {}", format_point(space.lower, space.dimensions),
+                                       format_point(space.lower + space.size, space.dimensions));
+  double cell = 0;
+  double depth = 0;
+  for (int a = 0; a < space.dimensions; ++a) {
+    const double part = beam.direction[a];
+    cell += std::abs(part) * space.spacing(a);
+    if (part != 0)
+      depth += space.periodic[a] ? Box::infinity : part * ((part > 0 ? box.upper : box.lower)[a] - source[a]);
+  }
+  if (std::abs(dot(source - on_axis, beam.direction)) > 1e-6 * cell) {
+    table["position"].fail(
+        fmt::format("the laser would emit nothing, since its plane misses {}; move it inside", span));
+  }
+  if (depth < cell) {
+    table["direction"].fail(
+        "the laser would emit nothing, since it points out of the domain from a face; turn it round");
+  }
+  const Point aside = source - on_axis;
+  if (std::exp(-2 * dot(aside, aside) / (beam.waist * beam.waist * beam.spread(along))) < nothing) {
+    table["focus"].fail(
+        fmt::format("the laser would emit nothing, since its axis crosses its plane at {}, far outside {}; move the "
+                    "focus or the position",
+                    format_point(on_axis, space.dimensions), span));
+  }
+  return source;
+}
+
+void check_window(const Value& table, const Point& source, const Space& space, const Window& window, double peak_time,
+                  double duration) {
+  if (!window.exists() || window.speed == 0) return;
+  const double cells = space.index_of(source[window.axis], window.axis) + 0.5;
+  const auto length = static_cast<double>(space.cells[window.axis]);
+  const double from_back = window.speed > 0 ? cells : length - cells;
+  const auto time_at = [&](double shift) { return window.start + shift / std::abs(window.speed); };
+  const double enters = from_back > length * (1 + 1e-9) ? time_at(from_back - length) : 0;
+  const double leaves = time_at(from_back);
+  const auto before = [&](double time) { return share_before(time, peak_time, duration); };
+  const double early = before(enters) - before(0);
+  const double late = 1 - before(leaves);
+  if (early + late <= most_cut) return;
+  table["position"].fail(
+      fmt::format("the window would cut {:.3g}% of the laser short: it holds the plane from t = {:.4g} s to {:.4g} s, "
+                  "and the pulse "
+                  "leaves from {:.4g} s to {:.4g} s; {}",
+                  100 * (early + late), enters, leaves, peak_time - 2 * duration, peak_time + 2 * duration,
+                  late > early ? "move the plane towards the front, or set a later window.start"
+                               : "move the plane into the domain"));
+}
+
+}  // namespace
+
+bool Laser::is_on(double time, const Space& space) const {
+  const double along = dot(position - beam.focus, beam.direction);
+  const double curvature = std::abs(along) / beam.rayleigh_length() * Beam::last_exponent / beam.wavenumber;
+  const double cells = 4 * norm(space.used(Point::from([&](int a) { return space.spacing(a); })));
+  return std::abs(time - beam.focus_time - along) < std::sqrt(Beam::last_exponent) * beam.duration + curvature + cells;
+}
+
+double Laser::cells_per_wavelength(const Space& space) const {
+  double phase = 0;
+  for (int a = 0; a < space.dimensions; ++a) phase = std::max(phase, std::abs(beam.direction[a]) * space.spacing(a));
+  return wavelength() / phase;
+}
+
+Laser read_laser(const Value& table, const Space& space, const Window& window) {
+  table.allow({"wavelength", "a0", "waist", "duration", "peak_time", "position", "focus", "direction", "polarization"});
+  Laser laser{{.dimensions = space.dimensions,
+               .focus = table["focus"].point(space.dimensions),
+               .direction = unit_vector(table["direction"], space.dimensions),
+               .polarization = unit_vector(table["polarization"], 3),
+               .wavenumber = 2 * std::numbers::pi / table["wavelength"].positive(),
+               .waist = table["waist"].positive()},
+              table["position"].point(space.dimensions),
+              table["a0"].number()};
+  Beam& beam = laser.beam;
+  if (laser.a0 <= 0)
+    table["a0"].fail(fmt::format("is {:g}, so the laser would emit nothing; give a number above 0", laser.a0));
+  if (space.used(beam.direction) != beam.direction)
+    table["direction"].fail("leaves the plane of a 2D case; give x and y alone");
+  const double slant = dot(beam.polarization, beam.direction);
+  if (std::abs(slant) > 0.01)
+    table["polarization"].fail("is not at right angles to the direction; give a vector that is");
+  beam.polarization = (beam.polarization - slant * beam.direction) / std::sqrt(1 - slant * slant);
+  if (const double cells = laser.cells_per_wavelength(space); cells < 3) {
+    table["wavelength"].fail(
+        fmt::format("spans {:.3g} cells, and the grid carries no wave under 3; use about 20", cells));
+  }
+
+  const double duration = table["duration"].positive();
+  const double peak_time = table["peak_time"].number();
+  beam.duration = si::light_speed * duration;
+  beam.focus_time = si::light_speed * peak_time + dot(beam.focus - laser.position, beam.direction);
+  beam.amplitude =
+      laser.a0 * beam.wavenumber * si::electron_mass * si::light_speed * si::light_speed / si::elementary_charge;
+  laser.missed = share_before(0, peak_time, duration);
+  if (1 - laser.missed < nothing) {
+    table["peak_time"].fail(fmt::format(
+        "the laser would emit nothing, since its pulse is over before the start; give about {:.3g}", 3 * duration));
+  }
+  check_window(table, find_source(table, laser, space, window), space, window, peak_time, duration);
+  return laser;
+}
+
+}  // namespace meanfree::plasma

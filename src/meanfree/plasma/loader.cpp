@@ -1,0 +1,207 @@
+#include "meanfree/plasma/loader.hpp"
+
+#include "meanfree/base/hash.hpp"
+#include "meanfree/base/random.hpp"
+#include "meanfree/device/cpu/parallel.hpp"
+#include "meanfree/plasma/physics/coupling.hpp"
+
+namespace meanfree::plasma {
+namespace {
+
+constexpr Index particles_at_once = 1 << 17;
+
+/// Where a particle starts.
+struct Seed {
+  Cell cell;  ///< In its tile.
+  Point offset;
+  Index home;    ///< The number of the domain's cell that it was made for.
+  Index number;  ///< Within that.
+};
+
+/// Cells that enter the window later get higher numbers.
+Index number_of(const Problem& problem, Cell cell) {
+  const Cell& cells = problem.settings.space.cells;
+  const Window& window = problem.settings.window;
+  const int slowest = window.exists() ? window.axis : 2;
+  if (window.speed < 0) cell[slowest] = cells[slowest] - 1 - cell[slowest];
+  const int first = (slowest + 1) % 3;
+  const int second = (slowest + 2) % 3;
+  return cell[first] + cells[first] * (cell[second] + cells[second] * cell[slowest]);
+}
+
+/// From a place in one of the domain's cells, to that in one of the particles'.
+void settle(Seed& seed, const Layout& layout) {
+  for (int a = 0; a < layout.space.dimensions; ++a) {
+    seed.offset[a] += node_offset(layout.order);
+    if (layout.order % 2 != 0 || seed.offset[a] < 1) continue;
+    seed.offset[a] -= 1;
+    ++seed.cell[a];
+  }
+}
+
+/// All species draw the same places, so that with equal counts their charges cancel exactly.
+Point place_in_cell(const Problem& problem, const Species& species, Index home, Index number) {
+  if (species.pattern) {
+    const auto point = Extent<3>{*species.pattern}.position(static_cast<int>(number));
+    return Point::from(
+        [&](int a) { return (static_cast<double>(point[a]) + 0.5) / static_cast<double>((*species.pattern)[a]); });
+  }
+  const std::array<double, 4> numbers = Random(problem.settings.seed, home, number).four_uniform();
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+/// Gives the seeds their weights and momenta.
+template <class Real>
+void complete(const Problem& problem, Index kind, Index tile_number, std::vector<Seed>& seeds,
+              std::vector<Point>& positions, std::vector<tiled::Particle<Real>>& particles) {
+  const Species& species = problem.settings.species[kind];
+  const int dimensions = problem.settings.space.dimensions;
+  std::vector<double> weights(seeds.size(), 1);
+  if (!species.is_test()) {
+    const std::vector<double> densities = densities_at(species, positions, dimensions);
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < seeds.size(); ++i) {
+      weights[kept] = densities[i] / (problem.units.density * static_cast<double>(species.per_cell));
+      seeds[kept] = seeds[i];
+      positions[kept] = positions[i];
+      kept += static_cast<Real>(weights[kept]) >= std::numeric_limits<Real>::min() ? 1 : 0;
+    }
+    seeds.resize(kept);
+    positions.resize(kept);
+  }
+  const std::vector<Point> drifts = vectors_at(species, "u", species.u, positions, dimensions);
+  const std::vector<Point> spreads = vectors_at(species, "u_spread", species.u_spread, positions, dimensions);
+  const std::uint64_t key = problem.settings.seed + scramble<std::uint64_t>(kind + 1);
+  for (std::size_t i = 0; i < seeds.size(); ++i) {
+    const Seed& seed = seeds[i];
+    const Point deviates = spreads[i] == Point{} ? Point{} : Random(key, seed.home, seed.number).normal_vector();
+    tiled::Particle<Real> particle{.id = seed.home * std::max<Index>(species.per_cell, 1) + seed.number,
+                                   .bin = tile_number * std::ssize(problem.settings.species) + kind};
+    particle.numbers[tiled::cell] = tiled::encode_cell<Real>(Vec<Real>(seed.cell));
+    particle.numbers[tiled::weight] = static_cast<Real>(weights[i]);
+    for (int a = 0; a < 3; ++a) {
+      particle.numbers[tiled::offset + a] = static_cast<Real>(seed.offset[a]);
+      particle.numbers[tiled::momentum + a] = static_cast<Real>(drifts[i][a] + spreads[i][a] * deviates[a]);
+    }
+    particles.push_back(particle);
+  }
+}
+
+/// The laboratory cells of a box whose particles may start in a tile. Past a periodic face they are images.
+CellBox homes_near(const Layout& layout, const CellBox& stored, const CellBox& box, bool with_neighbours) {
+  CellBox homes = moved(box_up_to(sizes_of(stored)), layout.laboratory(corner_of(stored)));
+  for (int a = 0; a < layout.space.dimensions; ++a) {
+    if (with_neighbours && layout.order % 2 == 0) --homes[a].begin;
+    if (!layout.space.periodic[a]) homes[a] = homes[a].clipped(box[a]);
+  }
+  return homes;
+}
+
+template <class Real>
+void load_tile(const Problem& problem, const Layout& layout, const Tiling& tiling, const Cell& tile, const CellBox& box,
+               std::vector<tiled::Particle<Real>>& particles) {
+  const Space& space = layout.space;
+  const CellBox stored = tiling.cells_of(tile);
+  const Cell corner = layout.laboratory(corner_of(stored));
+  const CellBox inside = box_up_to(sizes_of(stored));
+  for (Index kind = 0; kind < std::ssize(problem.settings.species); ++kind) {
+    const Species& species = problem.settings.species[kind];
+    std::vector<Seed> seeds;
+    std::vector<Point> positions;
+    for_each_cell(homes_near(layout, stored, box, true), [&](const Cell& image) {
+      const Cell cell =
+          Cell::from([&](int a) { return space.periodic[a] && image[a] < 0 ? image[a] + space.cells[a] : image[a]; });
+      const Index home = number_of(problem, cell);
+      for (Index number = 0; number < species.per_cell; ++number) {
+        const Point place = space.used(place_in_cell(problem, species, home, number));
+        Seed seed{image - corner, place, home, number};
+        settle(seed, layout);
+        if (!contains(inside, seed.cell)) continue;
+        seeds.push_back(seed);
+        positions.push_back(layout.position(Point(cell) + place));
+      }
+    });
+    if (!seeds.empty()) complete(problem, kind, tiling.number_of(tile), seeds, positions, particles);
+  }
+}
+
+}  // namespace
+
+std::vector<Index> estimate_counts(const Problem& problem, const Layout& layout, const Tiling& tiling) {
+  const std::vector<Species>& species = problem.settings.species;
+  std::vector<Index> counts(tiling.slots() * species.size());
+  cpu::parallel_for(species.empty() ? 0 : tiling.slots(), [&](Index slot) {
+    std::vector<Point> centers;
+    for_each_cell(homes_near(layout, tiling.cells_of(tiling.tile_in(slot)), layout.window(), false),
+                  [&](const Cell& cell) { centers.push_back(layout.space.center(cell)); });
+    for (std::size_t kind = 0; kind < species.size(); ++kind) {
+      const std::vector<double> densities = densities_at(species[kind], centers, layout.space.dimensions);
+      counts[slot * species.size() + kind] =
+          species[kind].per_cell * std::ranges::count_if(densities, [](double n) { return n > 0; });
+    }
+  });
+  return counts;
+}
+
+template <class Real>
+void load_plasma(const Problem& problem, const Layout& layout, const Tiling& tiling, const CellBox& box,
+                 const std::function<void(std::span<const tiled::Particle<Real>>)>& take) {
+  Index per_cell = 0;
+  for (const Species& species : problem.settings.species) per_cell += species.per_cell;
+  std::vector<Cell> tiles;
+  Index expected = 0;
+  const auto load = [&] {
+    take(cpu::parallel_collect<tiled::Particle<Real>>(std::ssize(tiles), 1, [&](Range one, auto& particles) {
+      load_tile(problem, layout, tiling, tiles[one.begin], box, particles);
+    }));
+    tiles.clear();
+    expected = 0;
+  };
+  // Only the layers of tiles that meet the box are looked at.
+  const int axis = std::max(layout.window_axis, 0);
+  for (Index layer = tiling.own[axis].begin; layer < tiling.own[axis].end && per_cell > 0; ++layer) {
+    CellBox some = tiling.own;
+    some[axis] = {layer, layer + 1};
+    if (homes_near(layout, tiling.cells_of(corner_of(some)), box, true)[axis].empty()) continue;
+    for_each_cell(some, [&](const Cell& tile) {
+      tiles.push_back(tile);
+      expected += per_cell * volume(homes_near(layout, tiling.cells_of(tile), box, false));
+      if (expected >= particles_at_once && std::ssize(tiles) >= cpu::threads()) load();
+    });
+  }
+  if (!tiles.empty()) load();
+}
+
+template <class Real>
+std::vector<tiled::Particle<Real>> load_test_particles(const Problem& problem, const Tiling& tiling) {
+  const Layout& layout = problem.layout;
+  const Space& space = layout.space;
+  std::vector<tiled::Particle<Real>> particles;
+  for (Index kind = 0; const Species& species : problem.settings.species) {
+    for (Index id = 0; const Point& position : species.at) {
+      Seed seed{space.cell_of(position), {}, id++, 0};
+      for (int a = 0; a < space.dimensions; ++a) {
+        seed.offset[a] = std::clamp(space.index_of(position[a], a) + 0.5 - static_cast<double>(seed.cell[a]), 0.0, 1.0);
+      }
+      settle(seed, layout);
+      const Cell stored = layout.stored(seed.cell);
+      const Cell tile = tiling.tile_of(stored);
+      if (!contains(tiling.own, tile)) continue;
+      seed.cell = stored - corner_of(tiling.cells_of(tile));
+      std::vector<Seed> seeds = {seed};
+      std::vector<Point> positions = {position};
+      complete(problem, kind, tiling.number_of(tile), seeds, positions, particles);
+    }
+    ++kind;
+  }
+  return particles;
+}
+
+template void load_plasma(const Problem&, const Layout&, const Tiling&, const CellBox&,
+                          const std::function<void(std::span<const tiled::Particle<float>>)>&);
+template void load_plasma(const Problem&, const Layout&, const Tiling&, const CellBox&,
+                          const std::function<void(std::span<const tiled::Particle<double>>)>&);
+template std::vector<tiled::Particle<float>> load_test_particles(const Problem&, const Tiling&);
+template std::vector<tiled::Particle<double>> load_test_particles(const Problem&, const Tiling&);
+
+}  // namespace meanfree::plasma

@@ -1,0 +1,198 @@
+#include "meanfree/plasma/survey.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "meanfree/base/error.hpp"
+#include "meanfree/base/extent.hpp"
+#include "meanfree/base/formula_batch.hpp"
+#include "meanfree/base/physical_constants.hpp"
+#include "meanfree/device/cpu/parallel.hpp"
+
+namespace meanfree::plasma {
+namespace {
+
+constexpr double most_samples = 1 << 23;
+constexpr Index samples_at_once = 1 << 12;
+
+/// Charges cancel if this share of them is left.
+constexpr double neutral = 1e-6;
+
+/// Evenly spread cells of a box, each of which stands for those around it.
+struct Samples {
+  Samples(const CellBox& cells, Variables uses) : box(cells) {
+    for (int a = 0; a < 3; ++a) counts[a] = (uses & (1U << a)) != 0 ? box[a].size() : 1;
+    while (Point(counts)[0] * Point(counts)[1] * Point(counts)[2] > most_samples) {
+      Index& most = *std::ranges::max_element(counts);
+      most = divide_up(most, 2);
+    }
+  }
+
+  double cells_each(int axis) const {
+    return static_cast<double>(box[axis].size()) / static_cast<double>(counts[axis]);
+  }
+
+  Cell cell(const std::array<Index, 3>& sample) const {
+    return Cell::from([&](int a) {
+      return box[a].begin + static_cast<Index>((static_cast<double>(sample[a]) + 0.5) * cells_each(a));
+    });
+  }
+
+  CellBox box;
+  Cell counts;
+};
+
+/// What some samples show.
+struct Findings {
+  std::vector<Survey::OfSpecies> species;
+  double frequency_squared = 0;
+  double most_charge = 0;  ///< Of all signs together.
+  double worst_excess = 0;
+  Point worst_place;
+  std::vector<double> per_cell;  ///< By sample.
+};
+
+Findings look_at(const Settings& settings, std::span<const Point> points) {
+  const int dimensions = settings.space.dimensions;
+  Findings found{.per_cell = std::vector<double>(points.size())};
+  std::vector<double> frequencies(points.size());
+  std::vector<double> net(points.size());
+  std::vector<double> gross(points.size());
+  for (const Species& species : settings.species) {
+    Survey::OfSpecies& own = found.species.emplace_back();
+    if (species.is_test()) continue;
+    const std::vector<double> densities = densities_at(species, points, dimensions);
+    std::vector<std::size_t> filled;
+    std::vector<Point> places;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (densities[i] <= 0) continue;
+      filled.push_back(i);
+      places.push_back(points[i]);
+    }
+    const std::vector<Point> u = vectors_at(species, "u", species.u, places, dimensions);
+    const std::vector<Point> spreads = vectors_at(species, "u_spread", species.u_spread, places, dimensions);
+    for (std::size_t n = 0; n < filled.size(); ++n) {
+      const std::size_t i = filled[n];
+      const double squared = densities[i] * species.charge * species.charge / (si::permittivity * species.mass);
+      frequencies[i] += squared / std::sqrt(1 + dot(u[n], u[n]));
+      net[i] += species.charge * densities[i];
+      gross[i] += std::abs(species.charge) * densities[i];
+      found.per_cell[i] += static_cast<double>(species.per_cell);
+      own.peak_density = std::max(own.peak_density, densities[i]);
+      const double spread = norm(spreads[n]) / std::sqrt(3.0);
+      if (spread > 0) own.debye_length = std::min(own.debye_length, spread * si::light_speed / std::sqrt(squared));
+    }
+  }
+  found.frequency_squared = std::ranges::max(frequencies);
+  found.most_charge = std::ranges::max(gross);
+  const auto worst = std::ranges::max_element(net, {}, [](double charge) { return std::abs(charge); });
+  found.worst_excess = *worst;
+  found.worst_place = points[worst - net.begin()];
+  return found;
+}
+
+void require_neutral(const Settings& settings, const std::vector<Findings>& parts) {
+  const Findings& worst =
+      *std::ranges::max_element(parts, {}, [](const Findings& part) { return std::abs(part.worst_excess); });
+  const double most = std::ranges::max_element(parts, {}, &Findings::most_charge)->most_charge;
+  if (settings.has_background || std::abs(worst.worst_excess) <= neutral * most) return;
+  throw InputError(fmt::format(
+      "{}: the species' charges do not cancel: {:.4g} C/m^3 are left at {}; add a species of the other sign, or set "
+      "plasma.background = true for fixed charge that cancels them",
+      std::ranges::find_if_not(settings.species, &Species::is_test)->origin, worst.worst_excess,
+      format_point(worst.worst_place, settings.space.dimensions)));
+}
+
+}  // namespace
+
+std::vector<double> finite_values(const Formula& formula, std::span<const Point> points, int dimensions,
+                                  const std::string& origin, std::string_view key) {
+  std::vector<double> values(points.size(), formula.uses() == 0 ? formula() : 0);
+  if (formula.uses() == 0 || points.empty()) return values;
+  FormulaBatch batch(formula);
+  batch.set(points);
+  const Values found = batch.values();
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    values[i] = found[i];
+    if (std::isfinite(values[i])) continue;
+    throw InputError(fmt::format("{}.{}: is {} at {}; give a formula that is finite there", origin, key, values[i],
+                                 format_point(points[i], dimensions)));
+  }
+  return values;
+}
+
+std::vector<double> densities_at(const Species& species, std::span<const Point> points, int dimensions) {
+  std::vector<double> values = finite_values(species.density, points, dimensions, species.origin, "density");
+  if (values.empty()) return values;
+  // A profile that just touches zero may miss it by rounding.
+  const auto [least, most] = std::ranges::minmax_element(values);
+  if (*least >= -1e-9 * std::abs(*most)) return values;
+  throw InputError(fmt::format("{}.density: is {:.4g} at {}; keep it from 0 on, as with max(..., 0)", species.origin,
+                               *least, format_point(points[least - values.begin()], dimensions)));
+}
+
+std::vector<Point> vectors_at(const Species& species, const char* key, const VectorFormula& vector,
+                              std::span<const Point> points, int dimensions) {
+  std::vector<Point> vectors(points.size());
+  for (int a = 0; a < 3; ++a) {
+    if (vector[a].is_zero()) continue;
+    const std::vector<double> values = finite_values(vector[a], points, dimensions, species.origin, key);
+    for (std::size_t i = 0; i < points.size(); ++i) vectors[i][a] = values[i];
+  }
+  return vectors;
+}
+
+Survey::Survey(const Settings& settings, Index last_shift) : species(settings.species.size()) {
+  const Space& space = settings.space;
+  const int axis = std::max(settings.window.axis, 0);
+  const CellBox domain = box_up_to(space.cells);
+  Variables used = 0;
+  for (const Species& one : settings.species) used |= one.density.uses() | uses(one.u) | uses(one.u_spread);
+  const Samples samples(joined(domain, moved(domain, Cell::along(axis, last_shift))), used);
+  const Extent<3> extent{samples.counts};
+  const std::vector<Findings> parts =
+      cpu::parallel_collect<Findings>(extent.count(), samples_at_once, [&](Range range, auto& found) {
+        std::vector<Point> points;
+        for (Index i = range.begin; i < range.end; ++i)
+          points.push_back(space.center(samples.cell(extent.position(i))));
+        found.push_back(look_at(settings, points));
+      });
+  require_neutral(settings, parts);
+
+  std::vector<double> below(samples.counts[axis] + 1);
+  const double cells_each = samples.cells_each(0) * samples.cells_each(1) * samples.cells_each(2);
+  for (Index i = 0; const Findings& part : parts) {
+    plasma_frequency = std::max(plasma_frequency, std::sqrt(part.frequency_squared));
+    for (std::size_t s = 0; s < species.size(); ++s) {
+      species[s] = {std::max(species[s].peak_density, part.species[s].peak_density),
+                    std::min(species[s].debye_length, part.species[s].debye_length)};
+    }
+    for (const double count : part.per_cell) below[extent.position(i++)[axis] + 1] += count * cells_each;
+  }
+  std::partial_sum(below.begin(), below.end(), below.begin());
+  const auto before = [&](double layers) {
+    const Index whole = std::clamp<Index>(static_cast<Index>(layers), 0, samples.counts[axis] - 1);
+    return std::lerp(below[whole], below[whole + 1], std::min(layers - static_cast<double>(whole), 1.0));
+  };
+  const auto in_window = [&](double from) {
+    return before(from + static_cast<double>(space.cells[axis]) / samples.cells_each(axis)) - before(from);
+  };
+  first_particles = most_particles =
+      in_window(static_cast<double>(-samples.box[axis].begin) / samples.cells_each(axis));
+  for (Index from = 0; from < samples.counts[axis]; ++from)
+    most_particles = std::max(most_particles, in_window(static_cast<double>(from)));
+
+  for (std::size_t s = 0; s < species.size(); ++s) {
+    const Species& one = settings.species[s];
+    first_particles += static_cast<double>(one.at.size());
+    most_particles += static_cast<double>(one.at.size());
+    if (one.is_test() || species[s].peak_density > 0 || settings.window.exists()) continue;
+    throw InputError(
+        fmt::format("{}.density: is 0 at the centre of every cell, so there would be no '{}'; move the profile into "
+                    "the domain, or use more cells",
+                    one.origin, one.name));
+  }
+}
+
+}  // namespace meanfree::plasma

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "meanfree/plasma/settings.hpp"
+
+namespace meanfree::plasma {
+
+/// What the species' formulas give at the cell centres of all that the window will cover. Past some millions of
+/// different values, it looks at evenly spread cells.
+struct Survey {
+  struct OfSpecies {
+    double peak_density = 0;
+    double debye_length = Box::infinity;  ///< The shortest.
+  };
+
+  /// Throws an InputError for values that are not finite, and for charges that do not cancel.
+  Survey(const Settings& settings, Index last_shift);
+
+  std::vector<OfSpecies> species;
+  double plasma_frequency = 0;  ///< The highest, of all species together and with their drifts' inertia.
+  double first_particles = 0;
+  double most_particles = 0;  ///< That are made within one place of the window.
+};
+
+/// A species' density and momenta at many points. Both throw an InputError that names a point with a bad value.
+std::vector<double> densities_at(const Species& species, std::span<const Point> points, int dimensions);
+std::vector<Point> vectors_at(const Species& species, const char* key, const VectorFormula& vector,
+                              std::span<const Point> points, int dimensions);
+
+/// The same for any formula, of the setting at `origin`.
+std::vector<double> finite_values(const Formula& formula, std::span<const Point> points, int dimensions,
+                                  const std::string& origin, std::string_view key);
+
+}  // namespace meanfree::plasma
