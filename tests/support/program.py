@@ -87,10 +87,10 @@ class Program:
             command, cwd=self.folder, capture_output=True, text=True, timeout=900, check=False, **options
         )
 
-    def attempt(self, case, *overrides, threads=None, device=DEVICE, ranks=None, resume=None):
+    def attempt(self, case, *overrides, threads=None, device=DEVICE, ranks=None, resume=None, options=()):
         """`resume` is the folder of an earlier run."""
         out = resume or self.folder / f"out{next(self.numbers)}"
-        options = [word for override in overrides for word in ("--set", override)]
+        options = [*options, *(word for override in overrides for word in ("--set", override))]
         options += ["--threads", threads] if threads else []
         options += ["--device", device] + (["--resume"] if resume else [])
         return self.call("run", self.write(case), "--out", out, *options, ranks=ranks), out

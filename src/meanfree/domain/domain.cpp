@@ -62,7 +62,9 @@ void Domain::balance(const Decomposition::Weigh& weigh) { adopt(decompose(space_
 
 void Domain::adopt(Decomposition decomposition) {
   const Decomposition before = std::exchange(decomposition_, std::move(decomposition));
-  for (Member* member : members_) member->follow_cuts(before);
+  device_.labelled("new cuts", [&] {
+    for (Member* member : members_) member->follow_cuts(before);
+  });
 }
 
 }  // namespace meanfree

@@ -25,9 +25,9 @@ struct AbsorbInCell {
     unroll<1, 3>([&](auto c) {
       const Real across = difference<IsOfB, IsWide, 0>(
           differences, [&](const Cell& offset) { return driver[3 - c][i + dot(offset, strides)]; });
-      const Real memory = flushed(remembered(memories[c - 1].get(own), across, decay));
-      memories[c - 1].set(own, memory);
-      result[c][i] += (c == 1) == IsOfB ? memory : -memory;
+      Real memory = memories[c - 1].get(own);
+      result[c][i] -= absorbed(memory, (c == 1) == IsOfB ? across : -across, decay);
+      memories[c - 1].set(own, flushed(memory));
     });
   }
 };

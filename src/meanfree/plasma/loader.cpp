@@ -80,7 +80,7 @@ void complete(const Problem& problem, Index kind, Index tile_number, std::vector
     particle.numbers[tiled::cell] = tiled::encode_cell<Real>(Vec<Real>(seed.cell));
     particle.numbers[tiled::weight] = static_cast<Real>(weights[i]);
     for (int a = 0; a < 3; ++a) {
-      particle.numbers[tiled::offset + a] = static_cast<Real>(seed.offset[a]);
+      particle.numbers[tiled::offset + a] = rounded_offset(static_cast<Real>(seed.offset[a]));
       particle.numbers[tiled::momentum + a] = static_cast<Real>(drifts[i][a] + spreads[i][a] * deviates[a]);
     }
     particles.push_back(particle);

@@ -3,6 +3,7 @@
 #include "meanfree/base/physical_constants.hpp"
 #include "meanfree/device/cpu/machine.hpp"
 #include "meanfree/plasma/loader.hpp"
+#include "meanfree/plasma/physics/path.hpp"
 
 namespace meanfree::plasma {
 namespace {
@@ -139,6 +140,7 @@ Sweep<Real> Populations<Real>::sweep_of(Task task, Range kinds, std::span<const 
                          problem_.settings.pusher,
                          1,
                          Vec<Real>(problem_.units.courant),
+                         dither_at<Real>(step),
                          problem_.clock.time(step),
                          {}};
   // Along an ignored axis, a path is as long as the velocity over c.

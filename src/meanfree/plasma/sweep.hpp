@@ -61,6 +61,7 @@ struct SweepRules {
   Pusher pusher;
   Real share;  ///< Of a step.
   Triple<Real> courant;
+  Real dither;
   double time;
   std::array<Real, field_components> uniform;  ///< Those external fields that do not vary in space.
 

@@ -110,11 +110,12 @@ class TileWorker {
     const Values charge = Values::all(sweep.charge_of(kind));
     const Triple<Values> courant = {Values::all(sweep.courant[0]), Values::all(sweep.courant[1]),
                                     Values::all(sweep.courant[2])};
+    const Values dither = Values::all(sweep.dither);
     const Triple<Values> strides = currents_.record_strides();
     std::array<std::uint64_t, batch_packs> leaving{};
     for (Index n = 0, i = first; n < packs; ++n, i += lanes) {
       Triple<Values> offset = load_vector<Dimensions>(tiled::offset, i);
-      const Path<Values> path = path_of(offset, load_vector<3>(tiled::momentum, i), courant);
+      const Path<Values> path = path_of<Dimensions>(offset, load_vector<3>(tiled::momentum, i), courant, dither);
       pieces_[n] = {path, block_start<Dimensions>(cells_[n], strides), charge * load(tiled::weight, i)};
       Values code;
       leaving[n] = frame.template arrive<Dimensions>(cells_[n], path, code, offset).bits();

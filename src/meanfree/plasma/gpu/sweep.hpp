@@ -40,7 +40,7 @@ struct SweepTile {
                                               gather(fields, start_of(cell), offset, i), sweep.kick_factor(kind));
         unroll<0, 3>([&](auto a) { sweep.results[a].set(i + visit.result_shift(segment), u[a]); });
         if (sweep.task == Task::kick) return;
-        const Path<Real> path = path_of(offset, u, sweep.courant);
+        const Path<Real> path = path_of<Dimensions>(offset, u, sweep.courant, sweep.dither);
         if (arrive(frame, cell, path, i)) sweep.leavers.atomic_add(sweep.bin_of(visit.slot, kind), 1);
         if (charge != 0) deposit_current(patch, cell, path, charge);
       });

@@ -87,11 +87,13 @@ MEANFREE_INLINE Real divergence(const Differences<Real>& all, const Value& value
   return sum;
 }
 
-/// In an absorbing layer, a difference across the layer gets this memory of its past added (Roden and Gedney 2000).
-/// `decay` is 1 / (1 + σ dt / ε0).
+/// In an absorbing layer, the part of a component that differences across the layer have driven decays (Bérenger 1994).
+/// This advances that part, and returns what the component loses. `decay` is 1 / (1 + σ dt / ε0).
 template <class Real>
-MEANFREE_INLINE Real remembered(Real memory, Real difference, Real decay) {
-  return fma(decay, memory + difference, -difference);
+MEANFREE_INLINE Real absorbed(Real& part, Real difference, Real decay) {
+  const Real undamped = part + difference;
+  part = decay * undamped;
+  return undamped - part;
 }
 
 /// What dies away would end among the denormal numbers, which some CPUs take a hundred times as long over.

@@ -1,6 +1,8 @@
 // A particle's straight path over one step, in coordinates that run from 0 to 1 across its cell. In two dimensions it
-// starts at z = 0, and that axis has no faces.
+// runs from z = 0 to the velocity over c, and that axis has no faces.
 #pragma once
+
+#include <limits>
 
 #include "meanfree/plasma/physics/pushers.hpp"
 
@@ -12,12 +14,30 @@ struct Path {
   Triple<Real> to;
 };
 
-/// `courant` is c dt over the cells' size. Rounding must not make a step longer than a cell. A NaN is kept.
+/// Offsets are whole multiples of the type's epsilon.
 template <class Real>
-MEANFREE_INLINE Path<Real> path_of(const Triple<Real>& offset, const Triple<Real>& u, const Triple<Real>& courant) {
+MEANFREE_INLINE Real rounded_offset(Real offset, Real step = Real(0)) {
+  return ((offset + Real(1)) + step) - Real(1);
+}
+
+/// Less than half of that, and spread evenly over any run of steps. Added to each move, it keeps rounding from speeding
+/// a slow particle up or holding it back.
+template <class Real>
+Real dither_at(std::int64_t step) {
+  const std::uint64_t golden_turns = static_cast<std::uint64_t>(step) * 0x9e3779b97f4a7c15U;
+  return static_cast<Real>(0.9999 * (0x1p-64 * static_cast<double>(golden_turns) - 0.5)) *
+         std::numeric_limits<Real>::epsilon();
+}
+
+/// `courant` is c dt over the cells' size. Rounding must not make a step longer than a cell. A NaN is kept.
+template <int Dimensions, class Real>
+MEANFREE_INLINE Path<Real> path_of(const Triple<Real>& offset, const Triple<Real>& u, const Triple<Real>& courant,
+                                   Real dither) {
   const Triple<Real> velocity = scaled(Real(1) / lorentz_factor(u), u);
-  Path<Real> path{offset, offset};
-  unroll<0, 3>([&](auto a) { path.to[a] = offset[a] + max(Real(-1), min(Real(1), velocity[a] * courant[a])); });
+  Path<Real> path{offset, velocity};
+  unroll<0, Dimensions>([&](auto a) {
+    path.to[a] = rounded_offset(offset[a], max(Real(-1), min(Real(1), fma(velocity[a], courant[a], dither))));
+  });
   return path;
 }
 
