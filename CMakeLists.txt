@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(meanfree VERSION 0.3.0 LANGUAGES C CXX)
+project(meanfree VERSION 0.4.0 LANGUAGES C CXX)
 
 set(MEANFREE_ARCH native CACHE STRING "The CPU to build for, as for -march")
 option(MEANFREE_CUDA "Build the CUDA back end, if nvcc is found" ON)

@@ -23,8 +23,16 @@ MPIRUN = ("mpirun", "--allow-run-as-root", "-n", "2")
 @dataclass
 class Timing:
     rate: float
-    bytes_per_cell: float
+    loop_seconds: float
+    cells: int
+    particles: int
+    peak_bytes: int
     seconds: float
+    tables: dict[str, str]
+
+    @property
+    def bytes_per_cell(self) -> float:
+        return self.peak_bytes / self.cells
 
 
 def run(case: Path, *overrides: str, start: Sequence[str] = ()) -> Timing:
@@ -45,7 +53,9 @@ def run(case: Path, *overrides: str, start: Sequence[str] = ()) -> Timing:
         if status != 0:
             sys.exit(f"{case.name} failed")
         summary = json.loads(Path(folder, "summary.json").read_text())
-    return Timing(summary["rate"], 1024 * usage.ru_maxrss / summary["cells"], seconds)
+        tables = {path.stem: path.read_text() for path in Path(folder).glob("*.csv")}
+    rate, loop_seconds, cells, particles = (summary[key] for key in ["rate", "loop_seconds", "cells", "particles"])
+    return Timing(rate, loop_seconds, cells, particles, 1024 * usage.ru_maxrss, seconds, tables)
 
 
 def beside_peer(peer: Path, repeats: int) -> None:

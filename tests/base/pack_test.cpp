@@ -1,5 +1,7 @@
 #include "meanfree/base/pack.hpp"
 
+#include <numeric>
+
 #include "support/property.hpp"
 
 namespace meanfree {
@@ -30,6 +32,46 @@ void check_against_scalars() {
     RC_ASSERT(Wide::load(b.data()).first(count).largest() == largest);
     RC_ASSERT(std::abs(Wide::load(a.data()).sum() - sum) < 1e-4);
   });
+}
+
+template <class Real>
+void check_lane_moves() {
+  using Wide = Pack<Real>;
+  std::array<Real, Wide::lanes * Wide::lanes> numbers;
+  std::iota(numbers.begin(), numbers.end(), Real(0));
+  std::array<Wide, Wide::lanes> square;
+  for (Index i = 0; i < Wide::lanes; ++i) square[i] = Wide::load(&numbers[i * Wide::lanes]);
+  Wide::transpose(square);
+  for (Index n = 0; n < std::ssize(numbers); ++n) EXPECT_EQ(square[n % Wide::lanes].lane(n / Wide::lanes), numbers[n]);
+
+  check_property(50, [] {
+    std::array<Real, Wide::lanes> given;
+    for (Real& value : given) value = static_cast<Real>(any_real(-9, 9));
+    const Index count = any_int(0, Wide::lanes);
+    const Wide values = Wide::load_first(given.data(), count);
+    const auto is_chosen = [](auto x) {
+      return (x < decltype(x)(-3) || x > decltype(x)(2)) && floor(x) <= decltype(x)(7);
+    };
+    const Wide chosen = values.compressed(is_chosen(values));
+    std::array<typename Wide::Integer, Wide::lanes> whole;
+    select(is_chosen(values), min(values, Wide(5)), Wide(1)).store(whole.data());
+    Index next = 0;
+    for (Index i = 0; i < Wide::lanes; ++i) {
+      const Real value = i < count ? given[i] : 0;
+      RC_ASSERT(whole[i] == static_cast<int>(is_chosen(value) ? min(value, Real(5)) : 1));
+      RC_ASSERT(((is_chosen(values).bits() >> i) & 1) == (is_chosen(value) ? 1U : 0U));
+      if (is_chosen(value)) {
+        RC_ASSERT(chosen.lane(next) == value);
+        ++next;
+      }
+    }
+    RC_ASSERT(is_chosen(values).count() == next && is_chosen(values).any() == (next > 0));
+  });
+}
+
+TEST(Pack, ChoosesAndMovesLanes) {
+  check_lane_moves<float>();
+  check_lane_moves<double>();
 }
 
 TEST(Pack, EqualsScalarsInFloat16) { check_against_scalars<Half>(); }

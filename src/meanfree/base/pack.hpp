@@ -62,6 +62,17 @@ class Pack {
     return wrap(hn::PromoteTo(Tag{}, hn::LoadU(HalfTag{}, reinterpret_cast<const hwy::float16_t*>(from))));
   }
 
+  /// The first `count` lanes, with zero in the others, whose memory need not exist.
+  static Pack load_first(const T* from, Index count) {
+#if HWY_MEM_OPS_MIGHT_FAULT
+    std::array<T, lanes> all{};
+    std::copy_n(from, std::min(count, lanes), all.begin());
+    return load(all.data());
+#else
+    return wrap(hn::MaskedLoad(hn::FirstN(Tag{}, count), Tag{}, from));
+#endif
+  }
+
   void store(T* to) const { hn::StoreU(v_, Tag{}, to); }
   void store(Half* to) const {
     hn::StoreU(hn::DemoteTo(HalfTag{}, v_), HalfTag{}, reinterpret_cast<hwy::float16_t*>(to));

@@ -23,6 +23,9 @@
 #define MEANFREE_CALLED [[gnu::noinline]]
 #endif
 
+/// After the parameters of a long lambda in a kernel's innermost loop, which GCC would call and so not vectorise.
+#define MEANFREE_INLINED __attribute__((always_inline))
+
 /// Before a loop that a GPU must unroll, so that the arrays which it indexes stay in registers.
 #ifdef __CUDA_ARCH__
 #define MEANFREE_UNROLL _Pragma("unroll")

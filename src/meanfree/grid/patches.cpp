@@ -141,10 +141,7 @@ void Patches<Real>::sum_into(std::span<Field<Real>* const> fields, bool adds) {
     route_.forward(std::array{Route::Leg{&values_, &values_}}, tiling_.slots() * patch_size());
   }
   visit_back_end(domain().device(), [&](auto& on) {
-    for (Index component = 0; component < components_; ++component) {
-      sum_patches(on, tiling_, values(), in_use_on_device_, overlaps_, overlap_starts_, component, *fields[component],
-                  adds);
-    }
+    sum_patches(on, tiling_, values(), in_use_on_device_, overlaps_, overlap_starts_, fields, adds);
   });
 }
 

@@ -19,7 +19,8 @@ struct PatchOverlap {
 template <class Real>
 class Patches final : public Domain::Member {
  public:
-  /// A patch reaches `below` cells before its tile, and `above` past a whole one. Collective, as is `sum_into`.
+  /// A patch reaches `below` cells before its tile, and `above` past a whole one. It has up to 3 components.
+  /// Collective, as is `sum_into`.
   Patches(Domain& domain, const Cell& tile, const Cell& below, const Cell& above, Index components);
 
   /// Of a patch, whose components follow each other. x runs fastest.
@@ -49,10 +50,10 @@ class Patches final : public Domain::Member {
   Route route_;
 };
 
-/// The kernel of `sum_into`, for one component.
+/// The kernel of `sum_into`.
 template <class On, class Real>
 void sum_patches(On& on, const Tiling& tiling, const Buffer<Real>& values, const Buffer<std::int32_t>& in_use,
-                 const Buffer<PatchOverlap>& overlaps, const Buffer<Index>& starts, Index component, Field<Real>& field,
-                 bool adds);
+                 const Buffer<PatchOverlap>& overlaps, const Buffer<Index>& starts,
+                 std::span<Field<Real>* const> fields, bool adds);
 
 }  // namespace meanfree

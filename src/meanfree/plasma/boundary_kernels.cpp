@@ -17,12 +17,12 @@ struct AbsorbInCell {
   std::array<View<On, Real>, 3> result;
   std::array<View<On, Real>, 2> memories;
 
-  MEANFREE_KERNEL void operator()(Index x, Index y, Index z) const {
+  MEANFREE_INLINE void operator()(Index x, Index y, Index z) const {
     const Index i = places(x, y, z);
     const Index own = memory_places(x, y, z);
     const Real here = depth + dot(slope, Vec<Real>(Vec<int>(Cell(x, y, z))));
     const Real decay = 1 / (1 + conductivity * here * here * here);
-    unroll<1, 3>([&](auto c) {
+    unroll<1, 3>([&](auto c) MEANFREE_INLINED {
       const Real across = difference<IsOfB, IsWide, 0>(
           differences, [&](const Cell& offset) { return driver[3 - c][i + dot(offset, strides)]; });
       Real memory = memories[c - 1].get(own);
@@ -53,65 +53,54 @@ void absorb(On& on, const Update<Real>& update, const LayerPart<Real>& part) {
 
 template <class On, class Real, bool IsOfB, bool IsWide>
 struct EmitInCell {
-  /// No difference from a cell that is further from the plane than this crosses it.
-  static constexpr Index reach = 4;
-
   AntennaPart part;
   Places places;
   Differences<double> differences;
   std::array<View<On, Real>, 3> result;
-  double margin;  ///< That distance in metres, for this direction.
 
-  MEANFREE_INLINE Point position(const Cell& cell, int component) const {
-    return part.layout.position(Point(cell) + part.layout.stagger(component));
-  }
-
-  /// A plane that is meant to lie on nodes must not pass them by rounding.
-  MEANFREE_INLINE double height(const Point& point) const {
-    return dot(point - part.position, part.beam.direction) - 1e-6 * margin;
-  }
+  /// Over the plane, of a place in cells from node 0.
+  MEANFREE_INLINE double height(const Point& nodes) const { return dot(nodes, part.normal) - part.level; }
 
   MEANFREE_KERNEL void operator()(Index x, Index y, Index z) const {
     const Cell along = Cell::from([&](int a) { return a == part.axis ? 1 : 0; });
     const Cell thread(x, y, z);
     const Cell foot = corner_of(part.box) + part.offset + thread - dot(thread, along) * along;
-    const double start = height(part.layout.position(Point(foot)));
-    const double rise = part.layout.space.spacing(part.axis) * part.beam.direction[part.axis];
-    const Cell cell = foot + (static_cast<Index>(std::floor(-start / rise)) - reach + dot(thread, along)) * along;
-    if (!contains(part.box, cell - part.offset) || std::abs(height(part.layout.position(Point(cell)))) > margin) return;
-    const Cell local = cell - part.offset - corner_of(part.box);
+    const double first = std::ceil(-height(Point(foot)) / dot(part.normal, Point(along)) - part.reach());
+    const Cell cell = foot + (static_cast<Index>(first) + dot(thread, along)) * along;
+    if (!contains(part.box, cell - part.offset) || std::abs(height(Point(cell))) > part.reach()) return;
+    const Index i = places.first + places.step(cell - part.offset - corner_of(part.box));
     unroll<0, 3>([&](auto c) {
-      const bool holds_beam = height(position(cell, c + (IsOfB ? 3 : 0))) > 0;
-      const double change = driven_change<IsOfB, IsWide, c>(differences, [&](int component, const Cell& offset) {
-        return missing(holds_beam, component + (IsOfB ? 0 : 3), cell + offset);
-      });
-      result[c][places(local[0], local[1], local[2])] += static_cast<Real>(change);
+      const bool holds_beam = height(Point(cell) + part.layout.stagger(c + (IsOfB ? 3 : 0))) > 0;
+      // What a value lacks, or has too much, as seen from this side of the plane.
+      const auto missing = [&](int driver, const Cell& offset) {
+        const int component = driver + (IsOfB ? 0 : 3);
+        const Point nodes = Point(cell + offset) + part.layout.stagger(component);
+        return (height(nodes) > 0) == holds_beam
+                   ? 0
+                   : (holds_beam ? 1 : -1) * beam_at(component, nodes[0], nodes[1], nodes[2]);
+      };
+      result[c][i] += static_cast<Real>(driven_change<IsOfB, IsWide, c>(differences, missing));
     });
   }
 
-  /// What a value lacks, or has too much, as seen from one side of the plane.
-  MEANFREE_CALLED double missing(bool from_beam, int component, const Cell cell) const {
-    const Point point = position(cell, component);
-    if ((height(point) > 0) == from_beam) return 0;
-    return (from_beam ? 1 : -1) * part.beam.field(component, point, part.time);
+  MEANFREE_CALLED double beam_at(int component, double x, double y, double z) const {
+    return part.beam.field(component, part.layout.position({x, y, z}), part.time);
   }
 };
 
 template <class On, class Real>
 void emit(On& on, const Update<Real>& update, const AntennaPart& part) {
   Differences<double> differences;
-  double margin = 0;
   for (int a = 0; a < 3; ++a) {
     const Difference<Real>& own = update.differences[a];
     differences[a] = {own.in_line, {own.beside[0], own.beside[1]}, own.diagonal};
-    margin += 1.51 * std::abs(part.beam.direction[a]) * part.layout.space.spacing(a);
   }
+  Cell sizes = sizes_of(part.box);
+  sizes[part.axis] = static_cast<Index>(2 * part.reach()) + 1;
   with_scheme(update, [&](auto is_of_b, auto is_wide) {
-    using Kernel = EmitInCell<On, Real, is_of_b, is_wide>;
-    Cell sizes = sizes_of(part.box);
-    sizes[part.axis] = 2 * Kernel::reach + 2;
     launch(on, "laser", Extent<3>{sizes},
-           Kernel{part, {*update.result[0], part.box}, differences, views_of<On, Real>(update.result), margin});
+           EmitInCell<On, Real, is_of_b, is_wide>{
+               part, {*update.result[0], part.box}, differences, views_of<On, Real>(update.result)});
   });
 }
 

@@ -107,6 +107,14 @@ void check_window(const Value& table, const Point& source, const Space& space, c
 
 }  // namespace
 
+Antenna Laser::antenna(const Space& space) const {
+  const Point rises = Point::from([&](int a) { return beam.direction[a] * space.spacing(a); });
+  const auto steepest = std::ranges::max_element(rises, {}, [](double rise) { return std::abs(rise); });
+  // A plane that is meant to lie on nodes must not pass them by rounding.
+  return {static_cast<int>(steepest - rises.begin()), rises / std::abs(*steepest),
+          dot(position - space.lower, beam.direction) / std::abs(*steepest) + 1e-6};
+}
+
 bool Laser::is_on(double time, const Space& space) const {
   const double along = dot(position - beam.focus, beam.direction);
   const double curvature = std::abs(along) / beam.rayleigh_length() * Beam::last_exponent / beam.wavenumber;

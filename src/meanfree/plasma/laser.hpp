@@ -7,6 +7,21 @@
 
 namespace meanfree::plasma {
 
+/// A laser's plane on the grid. In cells from node 0, it holds the places p with p·normal = level.
+struct Antenna {
+  int axis;      ///< The plane is crossed in the fewest cells along it.
+  Point normal;  ///< 1 or -1 along that.
+  double level;
+
+  /// Nodes that are further from the plane than this have no part in it.
+  MEANFREE_INLINE double reach() const {
+    return 1.51 * (std::abs(normal[0]) + std::abs(normal[1]) + std::abs(normal[2]));
+  }
+
+  /// Whether it lies across a periodic axis, and so has images past the faces.
+  bool repeats(const Space& space) const { return space.periodic[axis] && normal == Point::along(axis, normal[axis]); }
+};
+
 /// A `[[laser]]` table.
 struct Laser {
   Beam beam;       ///< In metres, and volts per metre.
@@ -15,6 +30,8 @@ struct Laser {
   double missed;  ///< The share of its energy that would have left the plane before the start.
 
   double wavelength() const { return 2 * std::numbers::pi / beam.wavenumber; }
+
+  Antenna antenna(const Space& space) const;
 
   /// Whether any field is near its plane at this time, times c.
   bool is_on(double time, const Space& space) const;

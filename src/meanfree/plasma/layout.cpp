@@ -8,6 +8,7 @@ namespace meanfree::plasma {
 Layout::Layout(const Settings& settings, Index layer_cells)
     : space(settings.space),
       store(settings.space),
+      spacing(Point::from([&](int a) { return space.spacing(a); })),
       order(settings.order),
       layer(layer_cells),
       window_axis(settings.window.axis) {

@@ -25,6 +25,7 @@ struct Layout {
 
   Space space;  ///< The domain at the start.
   Space store;  ///< With cells of size 1.
+  Point spacing;
   int order;
   Index layer;                   ///< The cells of an absorbing layer.
   std::array<Index, 6> walls{};  ///< How far past each face.
@@ -65,7 +66,7 @@ struct Layout {
 
   /// In metres, of a place in cells from node 0.
   MEANFREE_INLINE Point position(const Point& nodes) const {
-    return space.used(Point::from([&](int a) { return space.lower[a] + nodes[a] * space.spacing(a); }));
+    return space.used(Point::from([&](int a) { return space.lower[a] + nodes[a] * spacing[a]; }));
   }
 
   /// Of a component of E or B, in cells past its node.

@@ -108,17 +108,21 @@ void load_tile(const Problem& problem, const Layout& layout, const Tiling& tilin
     const Species& species = problem.settings.species[kind];
     std::vector<Seed> seeds;
     std::vector<Point> positions;
-    for_each_cell(homes_near(layout, stored, box, true), [&](const Cell& image) {
-      const Cell cell =
-          Cell::from([&](int a) { return space.periodic[a] && image[a] < 0 ? image[a] + space.cells[a] : image[a]; });
-      const Index home = number_of(problem, cell);
+    const CellBox homes = homes_near(layout, stored, box, true);
+    // A row's cells take turns, since on a CPU the deposit of a particle waits for that of the last in its cell.
+    for_each_row(homes, [&](Cell image) {
       for (Index number = 0; number < species.per_cell; ++number) {
-        const Point place = space.used(place_in_cell(problem, species, home, number));
-        Seed seed{image - corner, place, home, number};
-        settle(seed, layout);
-        if (!contains(inside, seed.cell)) continue;
-        seeds.push_back(seed);
-        positions.push_back(layout.position(Point(cell) + place));
+        for (image[0] = homes[0].begin; image[0] < homes[0].end; ++image[0]) {
+          const Cell cell = Cell::from(
+              [&](int a) { return space.periodic[a] && image[a] < 0 ? image[a] + space.cells[a] : image[a]; });
+          const Index home = number_of(problem, cell);
+          const Point place = space.used(place_in_cell(problem, species, home, number));
+          Seed seed{image - corner, place, home, number};
+          settle(seed, layout);
+          if (!contains(inside, seed.cell)) continue;
+          seeds.push_back(seed);
+          positions.push_back(layout.position(Point(cell) + place));
+        }
       }
     });
     if (!seeds.empty()) complete(problem, kind, tiling.number_of(tile), seeds, positions, particles);

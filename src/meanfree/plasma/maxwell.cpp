@@ -172,16 +172,10 @@ template <class Real>
 void Maxwell<Real>::emit_lasers(const Update<Real>& update, double step) {
   const Space& space = layout_.space;
   for (const Laser& laser : problem_.settings.lasers) {
-    AntennaPart part{layout_, laser.beam, laser.position};
-    part.time = si::light_speed * problem_.clock.step * step;
+    AntennaPart part{laser.antenna(space), layout_, laser.beam, si::light_speed * problem_.clock.step * step};
     if (!laser.is_on(part.time, space)) continue;
     part.beam.amplitude /= problem_.units.electric;
-    const Point rises = Point::from([&](int a) { return std::abs(laser.beam.direction[a]) * space.spacing(a); });
-    part.axis = static_cast<int>(std::ranges::max_element(rises) - rises.begin());
-    CellBox cells = layout_.clear();
-    // A plane along a periodic face has cells on both sides of it.
-    if (space.periodic[part.axis] && rises == Point::along(part.axis, rises[part.axis]))
-      cells = grown(cells, Cell::along(part.axis, 2));
+    const CellBox cells = grown(layout_.clear(), Cell::along(part.axis, part.repeats(space) ? 2 : 0));
     layout_.for_each_part(cells, domain_.own_cells(), [&](const CellBox& box, const Cell& offset) {
       part.box = box;
       part.offset = offset;

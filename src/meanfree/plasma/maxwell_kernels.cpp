@@ -11,10 +11,10 @@ struct UpdateCell {
   std::array<View<On, const Real>, 3> extra;
   std::array<View<On, Real>, 3> result;
 
-  MEANFREE_KERNEL void operator()(Index x, Index y, Index z) const {
+  MEANFREE_INLINE void operator()(Index x, Index y, Index z) const {
     const Index i = places(x, y, z);
     const auto value = [&](int component, const Cell& offset) { return driver[component][i + places.step(offset)]; };
-    unroll<0, 3>([&](auto c) {
+    unroll<0, 3>([&](auto c) MEANFREE_INLINED {
       const Real change = driven_change<IsOfB, IsWide, c>(differences, value);
       result[c].set(i, flushed(IsOfB ? extra[c][i] + change : result[c].get(i) + (change - extra[c][i])));
     });
@@ -39,7 +39,7 @@ struct SmoothCell {
   View<On, const Real> from;
   View<On, Real> to;
 
-  MEANFREE_KERNEL void operator()(Index x, Index y, Index z) const {
+  MEANFREE_INLINE void operator()(Index x, Index y, Index z) const {
     const auto pass = [](Index stride, const auto& value) {
       return [stride, value](Index i) {
         return Real(0.25) * (value(i - stride) + value(i + stride)) + Real(0.5) * value(i);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "meanfree/grid/field.hpp"
+#include "meanfree/plasma/laser.hpp"
 #include "meanfree/plasma/layout.hpp"
-#include "meanfree/plasma/physics/beam.hpp"
 
 namespace meanfree::plasma {
 
@@ -40,11 +40,9 @@ template <class On, class Real>
 void absorb(On& on, const Update<Real>& update, const LayerPart<Real>& part);
 
 /// A laser's plane, where it meets some cells.
-struct AntennaPart {
+struct AntennaPart : Antenna {
   Layout layout;
-  Beam beam;  ///< With its amplitude in the solver's unit.
-  Point position;
-  int axis;     ///< The plane is crossed in the fewest cells along it.
+  Beam beam;    ///< With its amplitude in the solver's unit.
   double time;  ///< Of the driving field, times c.
   CellBox box;
   Cell offset;  ///< To the laboratory's cells.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "meanfree/device/block_loops.hpp"
+#include "meanfree/device/block_rows.hpp"
 #include "meanfree/particles/tiled/view.hpp"
 #include "meanfree/plasma/sweep.hpp"
 #include "meanfree/plasma/tile_frame.hpp"
@@ -44,11 +44,16 @@ struct SweepView : SweepRules<Real> {
       const View<On, const Real> earlier = fields[c];
       const View<On, const Real> later = fields[c < 3 ? c : c + 3];
       const Real external = this->uniform[c];
-      for_each_in(block, sizes_of(cells) + order * used, [=](Index x, Index y, Index z) {
-        const Index i = from + x + y * row + z * layer;
-        staged[to + x + y * patch_row + z * patch_layer] =
-            external + (c < 3 ? earlier[i] : Real(0.5) * (earlier[i] + later[i]));
-      });
+      for_each_stretch_in<Real>(
+          block, sizes_of(cells) + order * used, [=]<class Lanes>(Lanes lanes, Index x, Index y, Index z) {
+            using Value = typename Lanes::Value;
+            const Index i = from + x + y * row + z * layer;
+            lanes.prefetch_past(earlier, i);
+            if (c >= 3) lanes.prefetch_past(later, i);
+            const Value now =
+                c < 3 ? lanes.get(earlier, i) : Value(0.5) * (lanes.get(earlier, i) + lanes.get(later, i));
+            lanes.set(staged, to + x + y * patch_row + z * patch_layer, Value(external) + now);
+          });
     });
   }
 

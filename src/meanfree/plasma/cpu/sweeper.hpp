@@ -175,10 +175,12 @@ class PackSweeper final : public Sweeper<Real> {
     const SweepView<Cpu, Real> view(sweep);
     workers_.resize(meanfree::cpu::threads());
     sweep.patches.device().labelled(label_of(view.task), [&] {
-      meanfree::cpu::parallel_for(sweep.tiles, [&](Index i) {
+      // Neighbours share cache lines of the fields, so a thread takes several.
+      const Index at_once = std::clamp<Index>(sweep.tiles / (16 * std::ssize(workers_)), 1, 16);
+      meanfree::cpu::parallel_ranges(sweep.tiles, at_once, [&](Range tiles) {
         auto& worker = workers_[meanfree::cpu::thread_number()];
         if (!worker) worker = std::make_unique<TileWorker<Dimensions, Order, Real>>(view, varying_);
-        worker->work_on(view, view.visits[i]);
+        for (Index i = tiles.begin; i < tiles.end; ++i) worker->work_on(view, view.visits[i]);
       });
     });
   }

@@ -12,7 +12,7 @@ namespace meanfree::plasma {
 /// Lengths are in one unit, and times are the distance that light covers.
 struct Beam {
   /// The field counts as zero where its envelope has fallen by e to this power.
-  static constexpr double last_exponent = 36;
+  static constexpr double last_exponent = 20;
 
   int dimensions;
   Point focus;

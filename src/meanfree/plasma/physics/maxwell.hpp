@@ -50,7 +50,7 @@ Differences<Real> differences(const Point& courant, bool is_wide) {
 /// field, as it is kept with the cell at that offset. Only E is ever differenced widely.
 template <bool OfE, bool IsWide, int Axis, class Real, class Value>
 MEANFREE_INLINE Real difference(const Differences<Real>& all, const Value& value) {
-  const auto across = [&](int next, int last) {
+  const auto across = [&](int next, int last) MEANFREE_INLINED {
     Cell lower = Cell::along(Axis, OfE ? 0 : -1);
     lower[(Axis + 1) % 3] = next;
     lower[(Axis + 2) % 3] = last;

@@ -96,11 +96,11 @@ struct GaussResidual {
   View<On, const Real> charge;
   View<On, const Real> first_divergence;
   bool has_first_divergence;
-  View<On, const std::array<Point, 2>> planes;
+  View<On, const Antenna> planes;
 
   MEANFREE_INLINE double operator()(Index i, const Cell& cell) const {
     for (Index n = 0; n < planes.size(); ++n) {
-      if (std::abs(dot(Point(cell) - planes[n][0], planes[n][1])) <= 1) return 0;
+      if (std::abs(dot(Point(cell), planes[n].normal) - planes[n].level) <= planes[n].reach()) return 0;
     }
     const Real now = divergence(differences, [&](int a, const Cell& offset) { return e[a][i + places.step(offset)]; });
     return std::abs(now - (has_first_divergence ? first_divergence[i] : 0) - charge[i]);
@@ -108,7 +108,7 @@ struct GaussResidual {
 };
 
 template <class On, class Real>
-void find_gauss_error(On& on, State<Real>& state, Field<Real>& charge, const Buffer<std::array<Point, 2>>& planes,
+void find_gauss_error(On& on, State<Real>& state, Field<Real>& charge, const Buffer<Antenna>& planes,
                       Buffer<double>& results) {
   const Layout& layout = state.layout;
   CellBox nodes = layout.window();

@@ -19,7 +19,7 @@ void find_largest(On& on, State<Real>& state, Field<Real>& field, Buffer<double>
 /// The largest size of div E less its first value and this charge. It leaves out the nodes on faces, which carry the
 /// charge of what has left, and those by the lasers' planes, which carry their antennas'.
 template <class On, class Real>
-void find_gauss_error(On& on, State<Real>& state, Field<Real>& charge, const Buffer<std::array<Point, 2>>& planes,
+void find_gauss_error(On& on, State<Real>& state, Field<Real>& charge, const Buffer<Antenna>& planes,
                       Buffer<double>& results);
 
 /// Linearly between its own points, for places in cells from the window's corner.

@@ -8,24 +8,16 @@ namespace {
 
 constexpr Index cells_at_once = 1 << 17;
 
-/// For each laser, a point of its plane and the normal, in cells. The normal's length is one over the antenna's reach.
-std::vector<std::array<Point, 2>> antenna_planes(const Settings& settings) {
-  const Space& space = settings.space;
-  std::vector<std::array<Point, 2>> planes;
+/// With their images.
+std::vector<Antenna> antennas_of(const Settings& settings) {
+  std::vector<Antenna> all;
   for (const Laser& laser : settings.lasers) {
-    const Point place = space.used(Point::from([&](int a) { return space.index_of(laser.position[a], a) + 0.5; }));
-    const Point normal = Point::from([&](int a) { return laser.beam.direction[a] * space.spacing(a); });
-    const Point scaled = normal / (1.01 * (std::abs(normal[0]) + std::abs(normal[1]) + std::abs(normal[2])));
-    planes.push_back({place, scaled});
-    // One on a periodic face is on the other too.
-    for (int a = 0; a < space.dimensions; ++a) {
-      if (space.periodic[a] && normal == Point::along(a, normal[a])) {
-        planes.push_back({place - Point::along(a, static_cast<double>(space.cells[a])), scaled});
-        planes.push_back({place + Point::along(a, static_cast<double>(space.cells[a])), scaled});
-      }
-    }
+    const Antenna own = all.emplace_back(laser.antenna(settings.space));
+    if (!own.repeats(settings.space)) continue;
+    for (const double way : {-1, 1})
+      all.push_back({own.axis, own.normal, own.level + way * static_cast<double>(settings.space.cells[own.axis])});
   }
-  return planes;
+  return all;
 }
 
 template <class Real>
@@ -34,7 +26,7 @@ class FieldReadingsOf final : public FieldReadings {
   explicit FieldReadingsOf(State<Real>& state)
       : state_(state),
         problem_(state.problem),
-        planes_(device(), "lasers' planes", antenna_planes(problem_.settings)),
+        planes_(device(), "lasers' planes", antennas_of(problem_.settings)),
         results_(device(), "readings", 0) {}
 
  private:
@@ -147,7 +139,7 @@ class FieldReadingsOf final : public FieldReadings {
 
   State<Real>& state_;
   const Problem& problem_;
-  Buffer<std::array<Point, 2>> planes_;
+  Buffer<Antenna> planes_;
   Buffer<double> results_;
   std::array<Field<Real>*, 2> scratch_{};
   std::pair<Index, Index> shown_;  ///< The quantity that was last prepared, and the step.
