@@ -34,7 +34,7 @@ def wakefield(dimensions: int) -> Deck:
     sides = dimensions - 1
     length, cells, half_width, across, steps, density, waist, duration, focus = {
         2: (51.2e-6, 1280, 32e-6, 128, 2000, "5e24*min(max(z/10e-6,0),1)", 10e-6, 15e-15, 10e-6),
-        3: (20.48e-6, 512, 16e-6, 48, 300, "2e25*min(max(z/4e-6+3.5,0),1)", 6e-6, 7e-15, 5e-6),
+        3: (12.8e-6, 320, 12e-6, 32, 500, "2e25*min(max(z/4e-6,0),1)", 5e-6, 7e-15, 5e-6),
     }[dimensions]
     deck = ALWAYS | {"max_step": steps, "amr.n_cell": f"{across} " * sides + str(cells), "amr.max_grid_size": 2048}
     lower, upper = f"{-half_width} " * sides + str(-length), f"{half_width} " * sides + "0"

@@ -15,6 +15,9 @@ WAKE = EXAMPLES / "wakefield.toml"
         (["time.step=2e-16"], ["time.step", "unstable", "light"]),
         (["plasma.courant=1.01"], ["plasma.courant", "unstable"]),
         (["time.step=1e-16", "species.0.density=1e30"], ["time.step", "unstable", "wp dt"]),
+        (["species.0.u_spread=-0.1"], ["species.0.u_spread", "from 0"]),
+        (["species.0.u=[1e20, 0, 0]"], ["species.0.u", "γv/c"]),
+        (["window.speed=0", "laser.0.peak_time=45"], ["laser.0.peak_time", "nothing"]),
         (["plasma.shape=4"], ["plasma.shape", "3"]),
         (["plasma.background=false"], ["species.0", "do not cancel", "plasma.background"]),
         (["species.0.density=1e24 * x / um"], ["species.0.density", "from 0 on"]),
@@ -83,3 +86,9 @@ def test_a_field_that_is_not_finite_where_a_particle_goes_fails_the_run(meanfree
     case = plasma_case([1, 1], [8, 8], time={"steps": 9}, species=species, external={"E": ["sqrt(0.5 - x)", 0, 0]})
     process, _ = meanfree.attempt(case)
     assert (process.returncode, "'electrons'" in process.stderr, "[external]" in process.stderr) == (1, True, True)
+
+
+def test_a_foil_thinner_than_a_cell_counts_for_the_time_step(meanfree):
+    species = [electrons(density="1e27 * (abs(x - 8e-6) < 0.4e-6)", per_cell=[10, 1])]
+    case = plasma_case([16e-6] * 2, [16, 16], time={"steps": 1}, plasma={"background": True}, species=species)
+    assert "wp dt = 0.2\n" in meanfree.check(case)

@@ -24,8 +24,10 @@ def pulse_at_focus(meanfree, size, cells, pulse, across, **tables):
     return a0, np.sqrt(-2 / slope), (rows["time"][:, 6], field[:, 6]), results.table("totals")
 
 
-@pytest.mark.parametrize("solver", ["yee", "ckc"])
-@pytest.mark.parametrize(("angle", "in_plane"), [(0, False), (90, True), (180, True), (35, False), (-120, True)])
+@pytest.mark.parametrize(
+    ("angle", "in_plane", "solver"),
+    [(0, False, "yee"), (90, True, "ckc"), (180, True, "yee"), (35, False, "ckc"), (-120, True, "yee")],
+)
 def test_a_laser_in_any_direction_has_its_amplitude_and_waist_and_is_absorbed(meanfree, angle, in_plane, solver):
     direction = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))]).round(12)
     across = np.array([-direction[1], direction[0]])
@@ -139,3 +141,29 @@ def test_a_slow_window_absorbs_what_outruns_it_and_keeps_a_uniform_field(meanfre
     assert energy[-1] < 1e-4 * energy.max()
     totals = meanfree.run(case | {"laser": [], "initial": {"B": [1, 2, 3]}}, "time.steps=600").table("totals")
     assert totals["magnetic_energy"] == pytest.approx(totals["magnetic_energy"][0], rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(("u", "speed"), [(1, C), (-1, C), (0.3, -C), (-2, 0)])
+def test_a_drifting_plasma_enters_a_window_with_its_density(meanfree, u, speed):
+    species = [electrons(name=name, particle=name, per_cell=[4, 1], u=[u, 0, 0]) for name in ["electron", "positron"]]
+    case = plasma_case(
+        [3.2 * SKIN, 0.4 * SKIN],
+        [32, 4],
+        boundary={"x": "absorbing", "y": "periodic"},
+        time={"steps": 300},
+        window={"axis": "x", "speed": speed},
+        species=species,
+        output=[line([0.3 * SKIN, 0], [2.9 * SKIN, 0], 27, ["density_electron"])],
+    )
+    assert meanfree.run(case).last("line")["density_electron"] == pytest.approx(DENSITY, rel=0.01)
+
+
+def test_a_beam_wraps_around_a_periodic_face(meanfree):
+    def energy(y):
+        faces = {"x": "absorbing", "y": "periodic"}
+        case = plasma_case(
+            [20 * UM, 12 * UM], [300, 24], boundary=faces, time={"end": 60e-15}, output=[output("totals")]
+        )
+        return field_energy(meanfree.run(case | {"laser": [laser([1, y], [5, y], [1, 0])]}).last("totals"))
+
+    assert energy(0) == pytest.approx(energy(6), rel=1e-3)

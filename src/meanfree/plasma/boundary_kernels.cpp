@@ -84,7 +84,12 @@ struct EmitInCell {
   }
 
   MEANFREE_CALLED double beam_at(int component, double x, double y, double z) const {
-    return part.beam.field(component, part.layout.position({x, y, z}), part.time);
+    Point position = part.layout.position({x, y, z});
+    unroll<0, 3>([&](auto a) {
+      if (part.periods[a] > 0)
+        position[a] -= part.periods[a] * std::round((position[a] - part.beam.focus[a]) / part.periods[a]);
+    });
+    return part.beam.field(component, position, part.time);
   }
 };
 
@@ -109,7 +114,8 @@ template <class On, class Real>
 struct MirrorColumn {
   Places places;  ///< Of the wall's nodes.
   Index stride;
-  Range held;  ///< Along the normal, from the wall.
+  Range held;       ///< Along the normal, from the wall.
+  Index thickness;  ///< To the opposite wall, which has no image.
   bool is_b;
   bool is_upper;
   std::array<View<On, Real>, 3> field;
@@ -122,7 +128,7 @@ struct MirrorColumn {
       if (is_on_nodes && !is_b && held.contains(0)) field[c].set(wall, 0);
       for (Index depth = 1; depth <= mirror_depth; ++depth) {
         const Index above = is_on_nodes ? depth : depth - 1;
-        if (!held.contains(above) || !held.contains(-depth)) break;
+        if (!held.contains(above) || !held.contains(-depth) || above >= thickness) break;
         const Real inside = field[c].get(wall + (is_upper ? -depth : above) * stride);
         field[c].set(wall + (is_upper ? above : -depth) * stride,
                      is_on_nodes ? 2 * field[c].get(wall) - inside : inside);
@@ -132,13 +138,14 @@ struct MirrorColumn {
 };
 
 template <class On, class Real>
-void mirror(On& on, const Components<Real>& field, bool is_b, int axis, Index wall, bool is_upper) {
+void mirror(On& on, const Components<Real>& field, bool is_b, int axis, Index wall, bool is_upper, Index thickness) {
   CellBox plane = field[0]->held_cells();
   const Range held{plane[axis].begin - wall, plane[axis].end - wall};
   plane[axis] = {wall, wall + 1};
   const Places places(*field[0], plane);
   launch(on, "walls", Extent<3>{sizes_of(plane)},
-         MirrorColumn<On, Real>{places, places.strides[axis], held, is_b, is_upper, views_of<On, Real>(field, axis)});
+         MirrorColumn<On, Real>{places, places.strides[axis], held, thickness, is_b, is_upper,
+                                views_of<On, Real>(field, axis)});
 }
 
 MEANFREE_INSTANTIATE(absorb, float);

@@ -37,6 +37,7 @@ class EngineOf final : public Engine {
       state_.fields.follow_window(direction);
       if (state_.particles) state_.particles->follow_window(direction);
     }
+    if (state_.particles && state_.problem.settings.window.exists()) state_.particles->refill(state_.step);
     if (state_.step % steps_between_balances == 0)
       state_.domain.device().labelled("balance", [&] { state_.balance(); });
   }

@@ -31,7 +31,7 @@ Fact describe_species(const Problem& problem, std::size_t kind) {
   const auto fact = [&](const std::string& text) { return Fact{"species", species.name + ": " + text}; };
   if (species.is_test())
     return fact(fmt::format("{} test particle{}", species.at.size(), species.at.size() == 1 ? "" : "s"));
-  if (found.peak_density == 0) return fact("none, since its density is 0 wherever the window goes in this run");
+  if (found.peak_density == 0) return fact("its density is 0 at all samples, so this run may have none");
   return fact(fmt::format(
       "up to {:.4g} per m^3, {} per cell, {}", found.peak_density, species.per_cell,
       std::isinf(found.debye_length) ? "cold" : "with a Debye length of " + in_cells(space, found.debye_length)));
@@ -67,6 +67,8 @@ Fact describe_laser(const Laser& laser, const Space& space) {
                                  cells < 10 ? " (too few: use about 20)" : "", laser.beam.amplitude);
   if (laser.missed > 1e-4)
     text += fmt::format("; {:.2g}% of it would leave before the start: give a later peak_time", 100 * laser.missed);
+  if (laser.outside > 1e-3)
+    text += fmt::format("; {:.2g}% of it crosses its plane outside the domain, and is not sent", 100 * laser.outside);
   return {"laser", text};
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "meanfree/base/error.hpp"
 #include "meanfree/base/physical_constants.hpp"
 
 namespace meanfree::plasma {
@@ -83,6 +84,31 @@ Point find_source(const Value& table, const Laser& laser, const Space& space, co
   return source;
 }
 
+/// From samples across the beam on its plane. Along a periodic axis that it does not travel on, the beam wraps around.
+double share_outside(const Laser& laser, const Space& space, const Window& window) {
+  const Beam& beam = laser.beam;
+  const Box box = swept_box(space, window);
+  const double along = dot(laser.position - beam.focus, beam.direction);
+  const double step = 0.05 * beam.waist * std::sqrt(beam.spread(along));
+  const Point first = space.dimensions == 2 ? cross(beam.direction, Point::along(2)) : beam.polarization;
+  const Point second = space.used(cross(beam.direction, first));
+  double all = 0;
+  double outside = 0;
+  for_each_cell({Range{-50, 50}, Range{-50, 50}, Range{0, 1}}, [&](const Cell& sample) {
+    const Point across = Point(sample) + Point(0.5, 0.5, 0);
+    const Point point = beam.focus + along * beam.direction + step * (across[0] * first + across[1] * second);
+    bool is_outside = false;
+    for (int a = 0; a < space.dimensions; ++a) {
+      const double margin = laser.wraps_along(a, space) ? Box::infinity : 1e-6 * space.spacing(a);
+      is_outside = is_outside || point[a] < box.lower[a] - margin || point[a] > box.upper[a] + margin;
+    }
+    const double power = std::exp(-2 * 0.05 * 0.05 * dot(across, across));
+    all += power;
+    outside += is_outside ? power : 0;
+  });
+  return outside / all;
+}
+
 void check_window(const Value& table, const Point& source, const Space& space, const Window& window, double peak_time,
                   double duration) {
   if (!window.exists() || window.speed == 0) return;
@@ -106,6 +132,22 @@ void check_window(const Value& table, const Point& source, const Space& space, c
 }
 
 }  // namespace
+
+double Laser::lateness(double time) const {
+  return (beam.focus_time + dot(position - beam.focus, beam.direction) - si::light_speed * time) / beam.duration;
+}
+
+void require_in_time(const std::vector<Laser>& lasers, double end) {
+  // A run may be cut short to try it out, and one of several lasers may be meant for later.
+  const bool any_is_near = std::ranges::any_of(lasers, [&](const Laser& laser) { return laser.lateness(end) < 8; });
+  for (const Laser& laser : lasers) {
+    if (any_is_near && laser.lateness(end) < 1000) continue;
+    throw InputError(
+        fmt::format("{}.peak_time: the laser would emit nothing, since its peak leaves {:.3g} durations after the "
+                    "run's end at {:.4g} s; give an earlier time, in seconds",
+                    laser.origin, laser.lateness(end), end));
+  }
+}
 
 Antenna Laser::antenna(const Space& space) const {
   const Point rises = Point::from([&](int a) { return beam.direction[a] * space.spacing(a); });
@@ -164,6 +206,8 @@ Laser read_laser(const Value& table, const Space& space, const Window& window) {
         "the laser would emit nothing, since its pulse is over before the start; give about {:.3g}", 3 * duration));
   }
   check_window(table, find_source(table, laser, space, window), space, window, peak_time, duration);
+  laser.outside = share_outside(laser, space, window);
+  laser.origin = table.origin();
   return laser;
 }
 

@@ -29,6 +29,15 @@ struct Laser {
   double a0;
   double missed;  ///< The share of its energy that would have left the plane before the start.
 
+  double outside;  ///< And that which misses the domain.
+  std::string origin;
+
+  /// Whether each place along an axis sees the nearest periodic image of the beam.
+  bool wraps_along(int axis, const Space& space) const { return space.periodic[axis] && beam.direction[axis] == 0; }
+
+  /// How many durations after this time its peak leaves.
+  double lateness(double time) const;
+
   double wavelength() const { return 2 * std::numbers::pi / beam.wavenumber; }
 
   Antenna antenna(const Space& space) const;
@@ -42,5 +51,8 @@ struct Laser {
 
 /// Throws an InputError for one that would emit nothing, or that the window would cut short.
 Laser read_laser(const Value& table, const Space& space, const Window& window);
+
+/// The same for lasers that come far too late for a run that ends then.
+void require_in_time(const std::vector<Laser>& lasers, double end);
 
 }  // namespace meanfree::plasma

@@ -21,7 +21,7 @@ Layout::Layout(const Settings& settings, Index layer_cells)
     for (const bool upper : {true, false}) {
       const int face = face_of(a, upper);
       // At the front, one that is out by a step is about to be overtaken.
-      const bool is_front = a == window_axis && upper == (settings.window.speed > 0);
+      const bool is_front = a == window_axis && upper == (settings.window.speed >= 0);
       skins[face] = (upper ? order / 2 : (order - 1) / 2) + settings.smoothing + (is_front ? 1 : 0);
       walls[face] = settings.faces[face] == FaceKind::absorbing ? reach + layer : 0;
       pad[a] = std::max(walls[face] + mirror_depth + 1, reach);

@@ -1,6 +1,7 @@
 #include "meanfree/plasma/loader.hpp"
 
 #include "meanfree/base/hash.hpp"
+#include "meanfree/base/physical_constants.hpp"
 #include "meanfree/base/random.hpp"
 #include "meanfree/device/cpu/parallel.hpp"
 #include "meanfree/plasma/physics/coupling.hpp"
@@ -8,7 +9,7 @@
 namespace meanfree::plasma {
 namespace {
 
-constexpr Index particles_at_once = 1 << 17;
+constexpr Index particles_at_once = 1 << 16;
 
 /// Where a particle starts.
 struct Seed {
@@ -33,9 +34,8 @@ Index number_of(const Problem& problem, Cell cell) {
 void settle(Seed& seed, const Layout& layout) {
   for (int a = 0; a < layout.space.dimensions; ++a) {
     seed.offset[a] += node_offset(layout.order);
-    if (layout.order % 2 != 0 || seed.offset[a] < 1) continue;
-    seed.offset[a] -= 1;
-    ++seed.cell[a];
+    // With an odd order, one on the domain's upper face stays in its last cell.
+    for (; layout.order % 2 == 0 ? seed.offset[a] >= 1 : seed.offset[a] > 1; seed.offset[a] -= 1) ++seed.cell[a];
   }
 }
 
@@ -87,46 +87,56 @@ void complete(const Problem& problem, Index kind, Index tile_number, std::vector
   }
 }
 
-/// The laboratory cells of a box whose particles may start in a tile. Past a periodic face they are images.
-CellBox homes_near(const Layout& layout, const CellBox& stored, const CellBox& box, bool with_neighbours) {
-  CellBox homes = moved(box_up_to(sizes_of(stored)), layout.laboratory(corner_of(stored)));
+/// Those of the homes whose particles may lie in a tile. Past a periodic face they are images.
+CellBox homes_near(const Layout& layout, const CellBox& stored, const Homes& homes, bool with_neighbours) {
+  CellBox near = moved(box_up_to(sizes_of(stored)), layout.laboratory(corner_of(stored)));
   for (int a = 0; a < layout.space.dimensions; ++a) {
-    if (with_neighbours && layout.order % 2 == 0) --homes[a].begin;
-    if (!layout.space.periodic[a]) homes[a] = homes[a].clipped(box[a]);
+    if (a == layout.window_axis)
+      near[a] = {near[a].begin - std::llround(std::ceil(homes.drift)),
+                 near[a].end - std::llround(std::floor(homes.drift))};
+    if (with_neighbours && layout.order % 2 == 0) --near[a].begin;
+    if (!layout.space.periodic[a]) near[a] = near[a].clipped(homes.cells[a]);
   }
-  return homes;
+  return near;
 }
 
 template <class Real>
-void load_tile(const Problem& problem, const Layout& layout, const Tiling& tiling, const Cell& tile, const CellBox& box,
-               std::vector<tiled::Particle<Real>>& particles) {
+void load_tile(const Problem& problem, const Layout& layout, const Tiling& tiling, const Cell& tile, Index kind,
+               const Homes& homes, std::vector<tiled::Particle<Real>>& particles) {
   const Space& space = layout.space;
+  const Species& species = problem.settings.species[kind];
   const CellBox stored = tiling.cells_of(tile);
-  const Cell corner = layout.laboratory(corner_of(stored));
+  const int axis = std::max(layout.window_axis, 0);
+  const Cell corner = layout.laboratory(corner_of(stored)) - Cell::along(axis, std::llround(std::floor(homes.drift)));
+  const Point drift = Point::along(axis, homes.drift - std::floor(homes.drift));
   const CellBox inside = box_up_to(sizes_of(stored));
-  for (Index kind = 0; kind < std::ssize(problem.settings.species); ++kind) {
-    const Species& species = problem.settings.species[kind];
-    std::vector<Seed> seeds;
-    std::vector<Point> positions;
-    const CellBox homes = homes_near(layout, stored, box, true);
-    // A row's cells take turns, since on a CPU the deposit of a particle waits for that of the last in its cell.
-    for_each_row(homes, [&](Cell image) {
-      for (Index number = 0; number < species.per_cell; ++number) {
-        for (image[0] = homes[0].begin; image[0] < homes[0].end; ++image[0]) {
-          const Cell cell = Cell::from(
-              [&](int a) { return space.periodic[a] && image[a] < 0 ? image[a] + space.cells[a] : image[a]; });
-          const Index home = number_of(problem, cell);
-          const Point place = space.used(place_in_cell(problem, species, home, number));
-          Seed seed{image - corner, place, home, number};
-          settle(seed, layout);
-          if (!contains(inside, seed.cell)) continue;
-          seeds.push_back(seed);
-          positions.push_back(layout.position(Point(cell) + place));
-        }
+  const CellBox near = homes_near(layout, stored, homes, true);
+  std::vector<Seed> seeds;
+  std::vector<Point> positions;
+  // A row's cells take turns, since on a CPU the deposit of a particle waits for that of the last in its cell.
+  for_each_row(near, [&](Cell image) {
+    for (Index number = 0; number < species.per_cell; ++number) {
+      for (image[0] = near[0].begin; image[0] < near[0].end; ++image[0]) {
+        const Cell cell =
+            Cell::from([&](int a) { return space.periodic[a] && image[a] < 0 ? image[a] + space.cells[a] : image[a]; });
+        const Index home = number_of(problem, cell);
+        const Point place = space.used(place_in_cell(problem, species, home, number));
+        Seed seed{image - corner, place + drift, home, number};
+        settle(seed, layout);
+        if (!contains(inside, seed.cell)) continue;
+        seeds.push_back(seed);
+        positions.push_back(layout.position(Point(cell) + place));
       }
-    });
-    if (!seeds.empty()) complete(problem, kind, tiling.number_of(tile), seeds, positions, particles);
-  }
+    }
+  });
+  if (!seeds.empty()) complete(problem, kind, tiling.number_of(tile), seeds, positions, particles);
+}
+
+/// In cells per second.
+double drift_along(const Species& species, int axis, const Space& space) {
+  if (species.u[axis].uses() != 0) return 0;
+  const Point u = Point::from([&](int a) { return species.u[a].uses() == 0 ? species.u[a]() : 0; });
+  return si::light_speed * u[axis] / std::sqrt(1 + dot(u, u)) / space.spacing(axis);
 }
 
 }  // namespace
@@ -136,7 +146,7 @@ std::vector<Index> estimate_counts(const Problem& problem, const Layout& layout,
   std::vector<Index> counts(tiling.slots() * species.size());
   cpu::parallel_for(species.empty() ? 0 : tiling.slots(), [&](Index slot) {
     std::vector<Point> centers;
-    for_each_cell(homes_near(layout, tiling.cells_of(tiling.tile_in(slot)), layout.window(), false),
+    for_each_cell(homes_near(layout, tiling.cells_of(tiling.tile_in(slot)), {layout.window()}, false),
                   [&](const Cell& cell) { centers.push_back(layout.space.center(cell)); });
     for (std::size_t kind = 0; kind < species.size(); ++kind) {
       const std::vector<double> densities = densities_at(species[kind], centers, layout.space.dimensions);
@@ -147,33 +157,55 @@ std::vector<Index> estimate_counts(const Problem& problem, const Layout& layout,
   return counts;
 }
 
+std::vector<Homes> homes_of_entering(const Problem& problem, Index step) {
+  const Window& window = problem.settings.window;
+  const Space& space = problem.settings.space;
+  std::vector<Homes> all;
+  for (const Species& species : problem.settings.species) {
+    const double drift = drift_along(species, window.axis, space);
+    const auto planes_by = [&](Index n) {
+      const double time = problem.clock.time(n);
+      return std::max<Index>(
+          std::llround(std::floor(window.travel_at(time) - (window.speed < 0 ? -drift : drift) * time)), 0);
+    };
+    const Range planes{planes_by(step - 1), planes_by(step)};
+    const Index length = space.cells[window.axis];
+    Homes& homes = all.emplace_back(Homes{box_up_to(space.cells), drift * problem.clock.time(step)});
+    homes.cells[window.axis] =
+        window.speed < 0 ? Range{-planes.end, -planes.begin} : Range{length + planes.begin, length + planes.end};
+  }
+  return all;
+}
+
 template <class Real>
-void load_plasma(const Problem& problem, const Layout& layout, const Tiling& tiling, const CellBox& box,
+void load_plasma(const Problem& problem, const Layout& layout, const Tiling& tiling, std::span<const Homes> homes,
                  const std::function<void(std::span<const tiled::Particle<Real>>)>& take) {
-  Index per_cell = 0;
-  for (const Species& species : problem.settings.species) per_cell += species.per_cell;
-  std::vector<Cell> tiles;
+  std::vector<std::pair<Cell, Index>> jobs;
   Index expected = 0;
   const auto load = [&] {
-    take(cpu::parallel_collect<tiled::Particle<Real>>(std::ssize(tiles), 1, [&](Range one, auto& particles) {
-      load_tile(problem, layout, tiling, tiles[one.begin], box, particles);
+    take(cpu::parallel_collect<tiled::Particle<Real>>(std::ssize(jobs), 1, [&](Range one, auto& particles) {
+      const auto& [tile, kind] = jobs[one.begin];
+      load_tile(problem, layout, tiling, tile, kind, homes[kind], particles);
     }));
-    tiles.clear();
+    jobs.clear();
     expected = 0;
   };
-  // Only the layers of tiles that meet the box are looked at.
+  // Only the layers of tiles that meet the homes are looked at.
   const int axis = std::max(layout.window_axis, 0);
-  for (Index layer = tiling.own[axis].begin; layer < tiling.own[axis].end && per_cell > 0; ++layer) {
-    CellBox some = tiling.own;
-    some[axis] = {layer, layer + 1};
-    if (homes_near(layout, tiling.cells_of(corner_of(some)), box, true)[axis].empty()) continue;
-    for_each_cell(some, [&](const Cell& tile) {
-      tiles.push_back(tile);
-      expected += per_cell * volume(homes_near(layout, tiling.cells_of(tile), box, false));
-      if (expected >= particles_at_once && std::ssize(tiles) >= cpu::threads()) load();
-    });
+  for (Index kind = 0; kind < std::ssize(homes); ++kind) {
+    const Index per_cell = problem.settings.species[kind].per_cell;
+    for (Index layer = tiling.own[axis].begin; layer < tiling.own[axis].end && per_cell > 0; ++layer) {
+      CellBox some = tiling.own;
+      some[axis] = {layer, layer + 1};
+      if (homes_near(layout, tiling.cells_of(corner_of(some)), homes[kind], true)[axis].empty()) continue;
+      for_each_cell(some, [&](const Cell& tile) {
+        jobs.emplace_back(tile, kind);
+        expected += per_cell * volume(homes_near(layout, tiling.cells_of(tile), homes[kind], false));
+        if (expected >= particles_at_once && std::ssize(jobs) >= cpu::threads()) load();
+      });
+    }
   }
-  if (!tiles.empty()) load();
+  if (!jobs.empty()) load();
 }
 
 template <class Real>
@@ -201,9 +233,9 @@ std::vector<tiled::Particle<Real>> load_test_particles(const Problem& problem, c
   return particles;
 }
 
-template void load_plasma(const Problem&, const Layout&, const Tiling&, const CellBox&,
+template void load_plasma(const Problem&, const Layout&, const Tiling&, std::span<const Homes>,
                           const std::function<void(std::span<const tiled::Particle<float>>)>&);
-template void load_plasma(const Problem&, const Layout&, const Tiling&, const CellBox&,
+template void load_plasma(const Problem&, const Layout&, const Tiling&, std::span<const Homes>,
                           const std::function<void(std::span<const tiled::Particle<double>>)>&);
 template std::vector<tiled::Particle<float>> load_test_particles(const Problem&, const Tiling&);
 template std::vector<tiled::Particle<double>> load_test_particles(const Problem&, const Tiling&);

@@ -174,6 +174,7 @@ void Maxwell<Real>::emit_lasers(const Update<Real>& update, double step) {
   for (const Laser& laser : problem_.settings.lasers) {
     AntennaPart part{laser.antenna(space), layout_, laser.beam, si::light_speed * problem_.clock.step * step};
     if (!laser.is_on(part.time, space)) continue;
+    part.periods = Point::from([&](int a) { return laser.wraps_along(a, space) ? space.size[a] : 0; });
     part.beam.amplitude /= problem_.units.electric;
     const CellBox cells = grown(layout_.clear(), Cell::along(part.axis, part.repeats(space) ? 2 : 0));
     layout_.for_each_part(cells, domain_.own_cells(), [&](const CellBox& box, const Cell& offset) {
@@ -196,7 +197,8 @@ void Maxwell<Real>::apply_walls(const Components<Real>& field, bool is_b) {
     const Index ring = axis == layout_.window_axis ? layout_.store.cells[axis] : 0;
     for (Index wall = stored - ring; wall <= stored + ring; wall += std::max<Index>(ring, 1)) {
       if (is_empty(held) || !held[axis].contains(wall)) continue;
-      visit_back_end(domain_.device(), [&](auto& on) { mirror(on, field, is_b, axis, wall, is_upper); });
+      visit_back_end(domain_.device(),
+                     [&](auto& on) { mirror(on, field, is_b, axis, wall, is_upper, live[axis].size()); });
     }
   }
 }

@@ -42,8 +42,9 @@ void absorb(On& on, const Update<Real>& update, const LayerPart<Real>& part);
 /// A laser's plane, where it meets some cells.
 struct AntennaPart : Antenna {
   Layout layout;
-  Beam beam;    ///< With its amplitude in the solver's unit.
-  double time;  ///< Of the driving field, times c.
+  Beam beam;      ///< With its amplitude in the solver's unit.
+  double time;    ///< Of the driving field, times c.
+  Point periods;  ///< Of the beam's images, or 0.
   CellBox box;
   Cell offset;  ///< To the laboratory's cells.
 };
@@ -54,7 +55,7 @@ void emit(On& on, const Update<Real>& update, const AntennaPart& part);
 
 /// Sets the held cells behind a wall, which lies on the nodes with this index, to the mirror image of those before it.
 template <class On, class Real>
-void mirror(On& on, const Components<Real>& field, bool is_b, int axis, Index wall, bool is_upper);
+void mirror(On& on, const Components<Real>& field, bool is_b, int axis, Index wall, bool is_upper, Index thickness);
 
 /// One binomial pass over the own cells, which needs the halo. It takes 0 for cells past the store.
 template <class On, class Real>

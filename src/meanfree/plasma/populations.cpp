@@ -1,8 +1,9 @@
 #include "meanfree/plasma/populations.hpp"
 
+#include <fmt/format.h>
+
 #include "meanfree/base/physical_constants.hpp"
 #include "meanfree/device/cpu/machine.hpp"
-#include "meanfree/plasma/loader.hpp"
 #include "meanfree/plasma/physics/path.hpp"
 
 namespace meanfree::plasma {
@@ -66,8 +67,9 @@ void Populations<Real>::start() {
   const std::vector<tiled::Particle<Real>> tests = load_test_particles<Real>(problem_, store.tiling());
   store.add(tests);
   made += std::ssize(tests);
-  load(layout_.window());
   const Settings& settings = problem_.settings;
+  load(std::vector(settings.species.size(), Homes{layout_.window()}));
+  if (!settings.window.exists()) require_each_kind();
   if (settings.initial.is_zero() && settings.external.is_zero() && settings.lasers.empty()) return;
   Sweep<Real> back = sweep_of(Task::kick, all_kinds(), find_visits(all_kinds(), store.pool.segments), 0);
   back.rules.share = -0.5;
@@ -75,10 +77,23 @@ void Populations<Real>::start() {
 }
 
 template <class Real>
-void Populations<Real>::load(const CellBox& box) {
+void Populations<Real>::require_each_kind() const {
+  for (Index kind = 0; const Species& species : problem_.settings.species) {
+    if (!problem_.ranks.any(!find_visits({kind, kind + 1}, store.pool.segments).empty())) {
+      throw InputError(
+          fmt::format("{}.density: is 0 wherever a particle would start, so there would be no '{}'; move the profile "
+                      "into the domain, or use more cells",
+                      species.origin, species.name));
+    }
+    ++kind;
+  }
+}
+
+template <class Real>
+void Populations<Real>::load(std::span<const Homes> homes) {
   std::vector<tiled::Segment> fresh = store.pool.segments;
   store.domain().device().labelled("make particles", [&] {
-    load_plasma<Real>(problem_, layout_, store.tiling(), box, [&](std::span<const tiled::Particle<Real>> particles) {
+    load_plasma<Real>(problem_, layout_, store.tiling(), homes, [&](std::span<const tiled::Particle<Real>> particles) {
       store.add(particles);
       made += std::ssize(particles);
     });
@@ -96,15 +111,18 @@ template <class Real>
 void Populations<Real>::follow_window(Index direction) {
   const int axis = layout_.window_axis;
   const Range window = layout_.window()[axis];
-  const auto plane = [&](CellBox box, Index ahead) {
-    const Index index = direction > 0 ? window.end - 1 + ahead : window.begin - ahead;
-    box[axis] = {index, index + 1};
-    return box;
-  };
   // What is left from the last time round goes before any shape, or its smoothing, can reach it.
-  fields_.clear(*made_charge, plane(moved(box_up_to(layout_.store.cells), -layout_.pad),
-                                    layout_.order + problem_.settings.smoothing + 3));
-  load(plane(layout_.window(), 0));
+  const Index ahead = layout_.order + problem_.settings.smoothing + 3;
+  const Index index = direction > 0 ? window.end - 1 + ahead : window.begin - ahead;
+  CellBox plane = moved(box_up_to(layout_.store.cells), -layout_.pad);
+  plane[axis] = {index, index + 1};
+  fields_.clear(*made_charge, plane);
+}
+
+template <class Real>
+void Populations<Real>::refill(Index step) {
+  const std::vector<Homes> homes = homes_of_entering(problem_, step);
+  if (!std::ranges::all_of(homes, is_empty, &Homes::cells)) load(homes);
 }
 
 template <class Real>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meanfree/grid/patches.hpp"
+#include "meanfree/plasma/loader.hpp"
 #include "meanfree/plasma/maxwell.hpp"
 #include "meanfree/plasma/sweep.hpp"
 
@@ -30,8 +31,11 @@ class Populations {
   /// From this step to the next. It sets the fields' current.
   void advance(Index step);
 
-  /// Makes those of the cells that the window has just gained.
+  /// For after the window has moved a cell up or down its axis.
   void follow_window(Index direction);
+
+  /// Makes those that have entered the window in the step before this one.
+  void refill(Index step);
 
   /// Sets the own cells of a field to the charge, or the number, of some kinds.
   void deposit(Task task, Range kinds, Field<Real>& field) {
@@ -49,7 +53,8 @@ class Populations {
   Index made = 0;                      ///< Its sum over the ranks is the count of those.
 
  private:
-  void load(const CellBox& box);
+  void load(std::span<const Homes> homes);
+  void require_each_kind() const;
   void deposit(Task task, Range kinds, std::span<const tiled::Segment> segments,
                const Buffer<tiled::Segment>& on_device, Field<Real>& field, bool adds);
   std::vector<Visit> find_visits(Range kinds, std::span<const tiled::Segment> segments) const;

@@ -8,22 +8,32 @@
 #include "meanfree/base/extent.hpp"
 #include "meanfree/base/formula_batch.hpp"
 #include "meanfree/base/physical_constants.hpp"
+#include "meanfree/base/random.hpp"
 #include "meanfree/device/cpu/parallel.hpp"
 
 namespace meanfree::plasma {
 namespace {
 
+constexpr double few_samples = 1 << 15;
 constexpr double most_samples = 1 << 23;
 constexpr Index samples_at_once = 1 << 12;
+
+/// Its fourth power must fit float32.
+constexpr double largest_u = 1e9;
 
 /// Charges cancel if this share of them is left.
 constexpr double neutral = 1e-6;
 
-/// Evenly spread cells of a box, each of which stands for those around it.
+/// Places in a box of cells, one in each of as many equal parts. A cell has up to 16 along an axis, which find a thin
+/// foil. Where parts are larger than cells, each has its place at random, so that no plane is missed.
 struct Samples {
   Samples(const CellBox& cells, Variables uses) : box(cells) {
     for (int a = 0; a < 3; ++a) counts[a] = (uses & (1U << a)) != 0 ? box[a].size() : 1;
-    while (Point(counts)[0] * Point(counts)[1] * Point(counts)[2] > most_samples) {
+    const auto total = [&] { return Point(counts)[0] * Point(counts)[1] * Point(counts)[2]; };
+    for (int round = 0; round < 4 && total() < few_samples; ++round) {
+      for (int a = 0; a < 3; ++a) counts[a] *= (uses & (1U << a)) != 0 ? 2 : 1;
+    }
+    while (total() > most_samples) {
       Index& most = *std::ranges::max_element(counts);
       most = divide_up(most, 2);
     }
@@ -33,10 +43,14 @@ struct Samples {
     return static_cast<double>(box[axis].size()) / static_cast<double>(counts[axis]);
   }
 
-  Cell cell(const std::array<Index, 3>& sample) const {
-    return Cell::from([&](int a) {
-      return box[a].begin + static_cast<Index>((static_cast<double>(sample[a]) + 0.5) * cells_each(a));
-    });
+  Point position(const Space& space, Index number) const {
+    const auto sample = Extent<3>{counts}.position(number);
+    const std::array<double, 4> lots = Random(0, number).four_uniform();
+    return space.used(Point::from([&](int a) {
+      const double within = cells_each(a) > 1 && counts[a] > 1 ? lots[a] : 0.5;
+      return space.lower[a] + space.spacing(a) * (static_cast<double>(box[a].begin) +
+                                                  (static_cast<double>(sample[a]) + within) * cells_each(a));
+    }));
   }
 
   CellBox box;
@@ -138,7 +152,13 @@ std::vector<Point> vectors_at(const Species& species, const char* key, const Vec
   for (int a = 0; a < 3; ++a) {
     if (vector[a].is_zero()) continue;
     const std::vector<double> values = finite_values(vector[a], points, dimensions, species.origin, key);
-    for (std::size_t i = 0; i < points.size(); ++i) vectors[i][a] = values[i];
+    const double least = &vector == &species.u_spread ? 0 : -largest_u;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      vectors[i][a] = values[i];
+      if (values[i] >= least && values[i] <= largest_u) continue;
+      throw InputError(fmt::format("{}.{}: is {:.4g} at {}; give γv/c, from {:g} to {:g}", species.origin, key,
+                                   values[i], format_point(points[i], dimensions), least, largest_u));
+    }
   }
   return vectors;
 }
@@ -154,8 +174,7 @@ Survey::Survey(const Settings& settings, Index last_shift) : species(settings.sp
   const std::vector<Findings> parts =
       cpu::parallel_collect<Findings>(extent.count(), samples_at_once, [&](Range range, auto& found) {
         std::vector<Point> points;
-        for (Index i = range.begin; i < range.end; ++i)
-          points.push_back(space.center(samples.cell(extent.position(i))));
+        for (Index i = range.begin; i < range.end; ++i) points.push_back(samples.position(space, i));
         found.push_back(look_at(settings, points));
       });
   require_neutral(settings, parts);
@@ -183,15 +202,9 @@ Survey::Survey(const Settings& settings, Index last_shift) : species(settings.sp
   for (Index from = 0; from < samples.counts[axis]; ++from)
     most_particles = std::max(most_particles, in_window(static_cast<double>(from)));
 
-  for (std::size_t s = 0; s < species.size(); ++s) {
-    const Species& one = settings.species[s];
+  for (const Species& one : settings.species) {
     first_particles += static_cast<double>(one.at.size());
     most_particles += static_cast<double>(one.at.size());
-    if (one.is_test() || species[s].peak_density > 0 || settings.window.exists()) continue;
-    throw InputError(
-        fmt::format("{}.density: is 0 at the centre of every cell, so there would be no '{}'; move the profile into "
-                    "the domain, or use more cells",
-                    one.origin, one.name));
   }
 }
 

@@ -4,8 +4,7 @@
 
 namespace meanfree::plasma {
 
-/// What the species' formulas give at the cell centres of all that the window will cover. Past some millions of
-/// different values, it looks at evenly spread cells.
+/// What the species' formulas give in all that the window will cover, from up to some millions of samples.
 struct Survey {
   struct OfSpecies {
     double peak_density = 0;

@@ -15,9 +15,12 @@ struct Window {
 
   bool exists() const { return axis >= 0; }
 
+  /// In cells, with no sign.
+  double travel_at(double time) const { return std::abs(speed) * std::max(time - start, 0.0) + 1e-6; }
+
   /// In whole cells, with a sign.
   Index shift_at(double time) const {
-    const auto cells = static_cast<Index>(std::floor(std::abs(speed) * std::max(time - start, 0.0) + 1e-6));
+    const auto cells = static_cast<Index>(std::floor(travel_at(time)));
     return speed < 0 ? -cells : cells;
   }
 };
