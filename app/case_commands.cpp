@@ -7,8 +7,10 @@
 #include "meanfree/device/catalogue.hpp"
 #include "meanfree/device/cpu/machine.hpp"
 #include "meanfree/fluid/solver.hpp"
+#include "meanfree/md/solver.hpp"
 #include "meanfree/plasma/solver.hpp"
 #include "meanfree/run/simulation.hpp"
+#include "meanfree/sph/solver.hpp"
 
 namespace meanfree {
 namespace {
@@ -28,7 +30,7 @@ Simulation load(const CaseArguments& arguments, Circumstances circumstances,
   if (arguments.threads > 0) cpu::set_threads(arguments.threads);
   if (arguments.device) circumstances.device = find_device(*arguments.device);
   return {Case(arguments.file, arguments.overrides),
-          {fluid::solver_kind(), plasma::solver_kind()},
+          {fluid::solver_kind(), plasma::solver_kind(), md::solver_kind(), sph::solver_kind()},
           circumstances,
           resume_in};
 }
@@ -90,8 +92,8 @@ int run_case(const Ranks& ranks, RunArguments arguments) {
   if (summary.status == "failed") throw RunError(summary.error);
   if (summary.status == "stopped") {
     throw RunError(fmt::format(
-        "stopped by a signal at step {} (t = {:.6g} s); the results so far are in {}, and --resume goes on from there",
-        summary.steps, summary.time, folder));
+        "stopped by a signal at step {} ({}); the results so far are in {}, and --resume goes on from there",
+        summary.steps, summary.moment, folder));
   }
   if (!arguments.quiet) {
     say(fmt::format("finished {} steps in {}; the results are in {}\n", summary.steps,

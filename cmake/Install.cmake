@@ -5,7 +5,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/meanfree)
 install(TARGETS meanfree)
 install(TARGETS meanfree_core meanfree_cpu_check EXPORT meanfreeTargets OBJECTS DESTINATION ${package_folder})
 install(DIRECTORY src/meanfree TYPE INCLUDE FILES_MATCHING PATTERN *.hpp PATTERN *.cuh 
-        REGEX "/meanfree/(fluid|plasma)$" EXCLUDE)
+        REGEX "/meanfree/(fluid|plasma|md|sph)$" EXCLUDE)
 install(DIRECTORY examples/library/ DESTINATION ${CMAKE_INSTALL_DATADIR}/meanfree/examples)
 
 install(EXPORT meanfreeTargets NAMESPACE meanfree:: DESTINATION ${package_folder})

@@ -4,6 +4,8 @@
 #include "meanfree/base/random.hpp"
 #include "meanfree/base/stopwatch.hpp"
 #include "meanfree/io/vtkhdf.hpp"
+#include "meanfree/pairs/neighbourhood.hpp"
+#include "meanfree/pairs/sum.hpp"
 #include "meanfree/particles/neighbour_list.hpp"
 #include "meanfree/particles/particle_mesh.hpp"
 #include "meanfree/run/job.hpp"

@@ -31,9 +31,8 @@ class Pack {
     hn::Mask<Tag> raw;
 
     /// True in the lanes whose bits are set.
-    template <std::uint64_t Bits>
-    static Mask of() {
-      static constexpr auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(Bits);
+    static Mask from_bits(std::uint64_t bits) {
+      const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(bits);
       return {hn::LoadMaskBits(Tag{}, bytes.data())};
     }
 
@@ -56,6 +55,15 @@ class Pack {
   explicit Pack(double value) : v_(hn::Set(Tag{}, static_cast<T>(value))) {}
 
   static Pack all(T value) { return wrap(hn::Set(Tag{}, value)); }
+
+  /// From whole numbers, by their values or by their bits.
+  static Pack from(Pack<Integer> whole) { return wrap(hn::ConvertTo(Tag{}, whole.v_)); }
+  static Pack from_bits(Pack<Integer> bits) { return wrap(hn::BitCast(Tag{}, bits.v_)); }
+  Pack<Integer> bits() const { return Pack<Integer>::wrap(hn::BitCast(IntegerTag{}, v_)); }
+
+  /// In each lane, the lane of this pack or the number in memory that its index names.
+  Pack at(Pack<Integer> indices) const { return wrap(hn::TableLookupLanes(v_, hn::IndicesFromVec(Tag{}, indices.v_))); }
+  static Pack gather(const T* from, Pack<Integer> indices) { return wrap(hn::GatherIndex(Tag{}, from, indices.v_)); }
 
   static Pack load(const T* from) { return wrap(hn::LoadU(Tag{}, from)); }
   static Pack load(const Half* from) {
@@ -94,7 +102,11 @@ class Pack {
   }
 
   /// Cut to whole numbers.
-  void store(Integer* to) const { hn::StoreU(hn::ConvertTo(IntegerTag{}, v_), IntegerTag{}, to); }
+  void store(Integer* to) const
+    requires std::floating_point<T>
+  {
+    hn::StoreU(hn::ConvertTo(IntegerTag{}, v_), IntegerTag{}, to);
+  }
 
   /// From memory, where this puts the pack.
   T lane(Index i) const {
@@ -116,6 +128,9 @@ class Pack {
   friend Pack operator*(Pack a, Pack b) { return wrap(hn::Mul(a.v_, b.v_)); }
   friend Pack operator/(Pack a, Pack b) { return wrap(hn::Div(a.v_, b.v_)); }
   friend Pack operator-(Pack a) { return wrap(hn::Neg(a.v_)); }
+  friend Pack operator&(Pack a, Pack b) { return wrap(hn::And(a.v_, b.v_)); }
+  friend Pack operator|(Pack a, Pack b) { return wrap(hn::Or(a.v_, b.v_)); }
+  friend Pack operator>>(Pack a, int bits) { return wrap(hn::ShiftRightSame(a.v_, bits)); }
   friend Pack fma(Pack a, Pack b, Pack c) { return wrap(hn::MulAdd(a.v_, b.v_, c.v_)); }
   friend Pack sqrt(Pack a) { return wrap(hn::Sqrt(a.v_)); }
   friend Pack max(Pack a, Pack b) { return wrap(hn::Max(a.v_, b.v_)); }
@@ -150,6 +165,9 @@ class Pack {
   }
 
  private:
+  template <class Other>
+  friend class Pack;
+
   /// Replaces each two packs that lie `Distance` apart by the two that `shuffle` makes of them.
   template <int Distance, class Shuffle>
   MEANFREE_INLINE static void pair_up(std::array<Pack, lanes>& packs, const Shuffle& shuffle) {

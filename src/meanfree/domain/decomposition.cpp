@@ -104,6 +104,19 @@ Decomposition::Decomposition(const Cell& tiles, const Point& tile_size, int rank
   }
 }
 
+Decomposition::Decomposition(const Cell& tiles, std::vector<Cut> cuts)
+    : cuts_(std::move(cuts)), boxes_(cuts_.size(), box_up_to(tiles)) {
+  for (int rank = 0; rank < ranks(); ++rank) {
+    for (int first = 0, end = ranks(); end - first > 1;) {
+      const int middle = (first + end) / 2;
+      const auto [axis, plane] = cuts_[middle];
+      Range& own = boxes_[rank][axis];
+      (rank < middle ? own.end : own.begin) = plane;
+      (rank < middle ? end : first) = middle;
+    }
+  }
+}
+
 Decomposition Decomposition::in_cells(const Cell& tile, const Cell& cells) const {
   const auto scaled = [&](Index plane, Index axis) {
     return std::min(std::min(plane, cells[axis]) * tile[axis], cells[axis]);

@@ -38,6 +38,9 @@ class Decomposition {
   /// Cuts go across the longest side that balances well, for tiles of this size. An axis with size 0 is never cut.
   Decomposition(const Cell& tiles, const Point& tile_size, int ranks, const Weigh& weigh);
 
+  /// With the `cuts` of another.
+  Decomposition(const Cell& tiles, std::vector<Cut> cuts);
+
   /// The same cuts, counted in the cells of a space whose tiles have this many each.
   Decomposition in_cells(const Cell& tile, const Cell& cells) const;
 

@@ -34,6 +34,19 @@ struct Space {
     return inside;
   }
 
+  /// From the lower corner, and within the box.
+  Point in_cells(const Point& point) const {
+    return used(Point::from(
+        [&](int a) { return std::clamp(index_of(point[a], a) + 0.5, 0.0, static_cast<double>(cells[a])); }));
+  }
+
+  /// Brought inside through periodic faces.
+  Point wrapped(Point point) const {
+    for (int a = 0; a < dimensions; ++a)
+      point[a] -= periodic[a] ? size[a] * std::floor((point[a] - lower[a]) / size[a]) : 0;
+    return point;
+  }
+
   /// With zero past the dimensions.
   MEANFREE_INLINE Point used(const Point& point) const {
     return Point::from([&](int a) { return a < dimensions ? point[a] : 0; });

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "meanfree/run/body_settings.hpp"
+
 namespace meanfree::fluid {
 namespace {
 
@@ -48,12 +50,7 @@ class Force : public Output {
         force_axes_{0, grid_.dimensions},
         torque_axes_{grid_.dimensions == 2 ? 2 : 0, 3} {
     const Problem& problem = solver.problem();
-    Words names;
-    for (const Body& body : problem.map.bodies()) names.push_back(body.name);
-    const Value body = table["body"];
-    if (names.empty()) body.fail("the case has no [[body]]; add one, or remove this output");
-    const auto exact = std::ranges::find(names, body.text());
-    body_ = exact != names.end() ? exact - names.begin() : static_cast<Index>(body.choice(names));
+    body_ = pick_body(problem.map.bodies(), table["body"]);
     if (const auto given = table.find("about")) about_ = given->point(grid_.dimensions);
 
     add_resting_load(problem);

@@ -25,6 +25,15 @@ namespace {
 
 }  // namespace
 
+std::vector<bool> in_any(const std::vector<Body>& bodies, std::span<const Point> points) {
+  std::vector<bool> inside(points.size());
+  for (const Body& body : bodies) {
+    const std::vector<bool> own = body.shape->contains(points);
+    std::transform(own.begin(), own.end(), inside.begin(), inside.begin(), std::logical_or<>());
+  }
+  return inside;
+}
+
 MaterialMap::MaterialMap(Partition partition, std::vector<Body> bodies, bool refuses)
     : partition_(std::move(partition)),
       bodies_(std::move(bodies)),

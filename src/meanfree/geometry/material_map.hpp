@@ -18,6 +18,9 @@ struct Body {
   std::string note;   ///< What was made of its file, if it has one.
 };
 
+/// For each point, whether it is inside any of them.
+std::vector<bool> in_any(const std::vector<Body>& bodies, std::span<const Point> points);
+
 /// Which body each cell's centre lies in, and where surfaces cut the links of the other cells.
 /// Material 0 is fluid, and n is the n-th body. Where bodies overlap, the earlier one counts. A rank has
 /// the rows that it holds, and the counts are of the whole grid.

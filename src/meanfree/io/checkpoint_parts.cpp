@@ -117,10 +117,29 @@ void RowRecords::restore(const CheckpointReader& reader, const RowExchange::Pack
   });
 }
 
+void save_cuts(CheckpointWriter& writer, const Domain& domain) {
+  std::vector<Index> numbers;
+  for (const Decomposition::Cut& cut : domain.decomposition().cuts())
+    numbers.insert(numbers.end(), cut.begin(), cut.end());
+  writer.put("cuts", numbers);
+}
+
+void restore_cuts(const CheckpointReader& reader, Domain& domain) {
+  if (reader.size("cuts") != 2 * Index{domain.ranks().count()}) return;
+  const std::vector<Index> numbers = reader.get<Index>("cuts");
+  std::vector<Decomposition::Cut> cuts;
+  for (std::size_t i = 0; i < numbers.size(); i += 2) {
+    reader.require(numbers[i] >= 0 && numbers[i] < 3, "cuts");
+    cuts.push_back({numbers[i], numbers[i + 1]});
+  }
+  domain.adopt({domain.space().cells, std::move(cuts)});
+}
+
 void save_particles(CheckpointWriter& writer, const std::string& name, const ParticleSet& particles) {
   const Index before = writer.ranks().place(particles.owned()).begin;
   const Index total = particles.total();
   writer.put(name, std::array{total, particles.next_id()});
+  writer.put(name + "-by-rank", writer.ranks().gather_to_all(std::vector{particles.owned()}));
   for (const Column& column : particles.columns()) {
     const Index n = column.components;
     const auto save = [&]<class T>(const Buffer<T>& buffer) {
@@ -136,7 +155,10 @@ void save_particles(CheckpointWriter& writer, const std::string& name, const Par
 
 void restore_particles(const CheckpointReader& reader, const std::string& name, ParticleSet& particles) {
   const std::vector<Index> counts = reader.get<Index>(name, 2);
-  const Range share = particles.domain().ranks().share(counts[0]);
+  const Ranks& ranks = particles.domain().ranks();
+  const std::string by_rank = name + "-by-rank";
+  const bool has_same_ranks = reader.has(by_rank) && reader.size(by_rank) == ranks.count();
+  const Range share = has_same_ranks ? ranks.place(reader.get<Index>(by_rank)[ranks.rank()]) : ranks.share(counts[0]);
   particles.reset(share.size(), counts[1]);
   for (Column& column : particles.columns()) {
     const Index n = column.components;
@@ -149,7 +171,6 @@ void restore_particles(const CheckpointReader& reader, const std::string& name, 
     };
     std::visit(restore, column.numbers);
   }
-  particles.migrate();
 }
 
 }  // namespace meanfree

@@ -26,7 +26,12 @@ struct RowRecords {
 void save_field(CheckpointWriter& writer, const std::string& name, const FieldBase& field);
 void restore_field(const CheckpointReader& reader, const std::string& name, FieldBase& field);
 
-/// Each property is an array NAME.PROPERTY.
+/// `restore_cuts` does nothing on another number of ranks.
+void save_cuts(CheckpointWriter& writer, const Domain& domain);
+void restore_cuts(const CheckpointReader& reader, Domain& domain);
+
+/// Each property is an array NAME.PROPERTY. On as many ranks as before, each gets its particles back in their order.
+/// Otherwise it gets any even share. None migrates.
 void save_particles(CheckpointWriter& writer, const std::string& name, const ParticleSet& particles);
 void restore_particles(const CheckpointReader& reader, const std::string& name, ParticleSet& particles);
 

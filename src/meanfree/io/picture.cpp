@@ -25,6 +25,7 @@ std::uint32_t colour(double share, bool diverging) {
   static constexpr std::array<Point, 7> signed_scale = {
       {{18, 52, 110}, {52, 120, 186}, {150, 196, 224}, {250, 250, 250}, {242, 170, 138}, {200, 72, 60}, {112, 10, 34}}};
   if (std::isnan(share)) return 0x808080;
+  if (share == FieldPicture::empty) return 0xffffff;
   const auto& anchors = diverging ? signed_scale : rising;
   const double position = std::clamp(share, 0.0, 1.0) * 6;
   const int below = std::min(static_cast<int>(position), 5);

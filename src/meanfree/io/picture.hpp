@@ -18,6 +18,9 @@ struct PictureAxis {
 
 /// A field on a rectangle of cells.
 struct FieldPicture {
+  /// As a value: drawn white.
+  static constexpr double empty = -Box::infinity;
+
   /// A particle, in pixels from the lower left corner.
   struct Dot {
     int kind;

@@ -111,8 +111,35 @@ void ParticleSet::reorder(const Buffer<Index>& order, Index count) {
   resize(count);
 }
 
+std::uint64_t ParticleSet::hash(const Properties& properties) const {
+  std::uint64_t sum = 0;
+  for_each_range_of({}, [&](Range some) {
+    const std::vector<Index> own_ids = ids().read(some);
+    std::vector<std::uint64_t> hashes(own_ids.begin(), own_ids.end());
+    for (const AnyProperty& property : properties) {
+      const Column& column = column_of(property);
+      const Index words = column.item_bytes() / Index{sizeof(std::uint32_t)};
+      std::vector<std::uint32_t> bits(some.size() * words);
+      column.read(some, bits.data());
+      for (Index i = 0; i < std::ssize(bits); ++i) hashes[i / words] = scramble(hashes[i / words] + 1) + bits[i];
+    }
+    for (const std::uint64_t hash : hashes) sum += scramble(hash);
+  });
+  return domain().ranks().sum(sum);
+}
+
 Selection ParticleSet::select(std::vector<Index> wanted) const {
   return select_among(ids(), owned_, std::move(wanted));
+}
+
+void ParticleSet::for_each_range_of(const std::vector<Index>& wanted, const std::function<void(Range)>& visit) const {
+  if (wanted.empty()) {
+    constexpr Index at_once = 1 << 16;
+    for (Index first = 0; first < owned_; first += at_once) visit({first, std::min(first + at_once, owned_)});
+    return;
+  }
+  const Selection selection = select(wanted);
+  for (const Index i : selection.indices.read({0, selection.count})) visit({i, i + 1});
 }
 
 void ParticleSet::migrate() {

@@ -59,8 +59,14 @@ class ParticleSet : public Domain::Member {
   /// Cuts the domain anew, so that each rank has as many particles. All else in the domain moves along.
   void balance();
 
+  /// Collective. Of the ids and these properties, whatever the order and the ranks.
+  std::uint64_t hash(const Properties& properties) const;
+
   /// The owned particles with these ids.
   Selection select(std::vector<Index> wanted) const;
+
+  /// Calls `visit(indices)` for ranges that hold just those, or for no ids all the owned ones.
+  void for_each_range_of(const std::vector<Index>& wanted, const std::function<void(Range)>& visit) const;
 
   /// Keeps the particles that stood at the first `count` indices of `order`, in that order.
   void reorder(const Buffer<Index>& order, Index count);

@@ -25,15 +25,6 @@ void read_method(const Value& table, Settings& settings) {
   if (const auto background = table.find("background")) settings.has_background = background->boolean();
 }
 
-void read_boundary(const Value& table, Settings& settings) {
-  const std::vector<Value> faces = read_faces(table, settings.space.dimensions);
-  for (std::size_t face = 0; face < faces.size(); ++face) {
-    const Value kind = faces[face].is(Setting::Kind::table) ? faces[face].allow({"kind"})["kind"] : faces[face];
-    settings.faces[face] = static_cast<FaceKind>(kind.choice(face_kind_names));
-  }
-  settings.space.periodic = paired_faces(faces, [&](int face) { return settings.faces[face] == FaceKind::periodic; });
-}
-
 GivenFields read_fields(const std::optional<Value>& table, Variables allowed) {
   GivenFields fields;
   if (!table) return fields;
@@ -74,7 +65,7 @@ Settings::Settings(const Value& root)
     bodies->fail("the plasma solver has no bodies; shape a species' density instead");
   if (const auto table = root.find("plasma")) read_method(*table, *this);
   if (const auto given = root.find("seed")) seed = given->count(0);
-  read_boundary(root["boundary"], *this);
+  faces = read_face_kinds<FaceKind>(root["boundary"], face_kind_names, space);
   initial = read_fields(root.find("initial"), in_space(space.dimensions));
   external = read_fields(root.find("external"), in_space(space.dimensions) | in_time);
   if (const auto table = root.find("window")) window = read_window(*table, space);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meanfree/plasma/settings.hpp"
+#include "meanfree/run/finite_values.hpp"
 
 namespace meanfree::plasma {
 
@@ -24,9 +25,5 @@ struct Survey {
 std::vector<double> densities_at(const Species& species, std::span<const Point> points, int dimensions);
 std::vector<Point> vectors_at(const Species& species, const char* key, const VectorFormula& vector,
                               std::span<const Point> points, int dimensions);
-
-/// The same for any formula, of the setting at `origin`.
-std::vector<double> finite_values(const Formula& formula, std::span<const Point> points, int dimensions,
-                                  const std::string& origin, std::string_view key);
 
 }  // namespace meanfree::plasma

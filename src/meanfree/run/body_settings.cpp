@@ -136,7 +136,8 @@ Body read_body(const Value& table, int dimensions, const std::string& default_na
                                                {"stl", {"file", "scale", "rotate", "translate", "sheet"}, read_mesh},
                                                {"formula", {"inside"}, read_formula}};
   other_keys.insert(other_keys.begin(), {"name", "invert"});
-  const ShapeKind& kind = table.variant("shape", kinds, std::move(other_keys), {"voxels", "surface_velocity"});
+  const ShapeKind& kind =
+      table.variant("shape", kinds, std::move(other_keys), {"voxels", "surface_velocity", "motion"});
 
   const auto name = table.find("name");
   Body body{.name = name ? name->text() : default_name, .place = table.place()};
@@ -156,6 +157,14 @@ std::vector<Body> read_bodies(const Value& root, int dimensions) {
     }
   }
   return bodies;
+}
+
+Index pick_body(const std::vector<Body>& bodies, const Value& name) {
+  Words names;
+  for (const Body& body : bodies) names.push_back(body.name);
+  if (names.empty()) name.fail("the case has no [[body]]; add one, or remove this output");
+  const auto exact = std::ranges::find(names, name.text());
+  return exact != names.end() ? exact - names.begin() : static_cast<Index>(name.choice(names));
 }
 
 }  // namespace meanfree

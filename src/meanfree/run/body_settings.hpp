@@ -11,4 +11,7 @@ Body read_body(const Value& table, int dimensions, const std::string& default_na
 /// The `[[body]]` tables of a case.
 std::vector<Body> read_bodies(const Value& root, int dimensions);
 
+/// The place among them of the one that an output names.
+Index pick_body(const std::vector<Body>& bodies, const Value& name);
+
 }  // namespace meanfree

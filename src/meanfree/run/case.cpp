@@ -33,6 +33,14 @@ const std::map<std::string, Formula>& built_in_constants() {
   return constants;
 }
 
+/// Molecular dynamics has units of its own, so SI values would mislead there. Its formulas are in a distance.
+const std::map<std::string, Formula>& constants_for(const Value& root) {
+  static const std::map<std::string, Formula> of_atoms = {{"pi", std::numbers::pi}, {"r", Formula::parse("x", {})}};
+  const std::optional<Value> solver = root.find("solver");
+  return solver && solver->is(Setting::Kind::text) && lower_case(solver->text()) == "md" ? of_atoms
+                                                                                         : built_in_constants();
+}
+
 /// An error that already names its place, as one in a constant does when a formula uses it.
 class PlacedError : public InputError {
  public:
@@ -193,14 +201,14 @@ Path Value::path() const { return case_->folder_ / text(); }
 Case::Case(const Path& file, const Words& overrides)
     : Case(parse_toml(read_file(file, largest_case), file.string()), file.parent_path(), overrides) {}
 
-Case::Case(Setting root, Path folder, const Words& overrides)
-    : root_(std::move(root)), folder_(std::move(folder)), constants_(built_in_constants()) {
+Case::Case(Setting root, Path folder, const Words& overrides) : root_(std::move(root)), folder_(std::move(folder)) {
   for (const std::string& assignment : overrides) apply_override(root_, assignment);
+  constants_ = constants_for(this->root());
   const std::optional<Value> constants = this->root().find("constants");
   if (!constants) return;
   if (!constants->is(Setting::Kind::table)) constants->fail("give one table, as [constants] starts");
   for (const Value& entry : constants->entries()) {
-    if (built_in_constants().contains(entry.name()) || Formula::reserves(entry.name())) {
+    if (constants_.contains(entry.name()) || Formula::reserves(entry.name())) {
       entry.fail(fmt::format("'{}' is built in and cannot be redefined; choose another name", entry.name()));
     }
   }
@@ -220,7 +228,7 @@ const Formula& Case::constant(const std::string& name) const {
   if (!definition) {
     Words names;
     for (const Value& entry : table ? table->entries() : std::vector<Value>()) names.push_back(entry.name());
-    for (const auto& entry : built_in_constants()) names.push_back(entry.first);
+    for (const auto& entry : constants_for(root())) names.push_back(entry.first);
     throw InputError(fmt::format("'{}' is not defined; the nearest is '{}', or add it to [constants]", name,
                                  nearest_word(name, names)));
   }

@@ -46,23 +46,27 @@ Clock TimeSettings::clock(double longest_step) const {
   return {static_cast<Index>(count), step || count == 0 ? length : *end / count};
 }
 
-Schedule::Schedule(const Value& output, const Clock& clock) : clock_(clock) {
+std::string Clock::label(Index n, int digits) const { return fmt::format("t = {:.{}g} {}", time(n), digits, unit); }
+
+Schedule::Schedule(const Value& output, const Clock& clock) : clock_(&clock) {
   if (const auto every = output.find("every")) every_ = every->count(1);
-  if (const auto interval = output.find("interval")) {
-    steps_per_interval_ = std::max(interval->positive() / clock.step, 1.0);
-  }
+  if (const auto interval = output.find("interval")) interval_ = interval->positive();
 }
 
 Index Schedule::next_after(Index step) const {
   if (step < 0) return 0;
-  Index next = std::max(clock_.steps, step) + 1;
+  Index next = std::max(clock_->steps, step) + 1;
   if (every_ > 0) next = std::min(next, round_up(step + 1, every_));
-  if (steps_per_interval_ > 0) {
+  if (const std::optional<Clock::Reading>& now = clock_->now; now && interval_ > 0) {
+    const auto multiples = [&](double time) { return std::floor(time / interval_ * (1 + rounding)); };
+    if (step < now->step && multiples(now->time) > multiples(now->time_before)) next = std::min(next, now->step);
+  } else if (interval_ > 0) {
+    const double steps_per_interval = std::max(interval_ / clock_->step, 1.0);
     const auto first_step_at = [&](double multiple) {
-      return std::ceil(multiple * steps_per_interval_ * (1 - rounding));
+      return std::ceil(multiple * steps_per_interval * (1 - rounding));
     };
     const auto now = static_cast<double>(step);
-    double multiple = std::max(std::floor(now / steps_per_interval_), 1.0);
+    double multiple = std::max(std::floor(now / steps_per_interval), 1.0);
     while (first_step_at(multiple) <= now) ++multiple;
     next = static_cast<Index>(std::min(static_cast<double>(next), first_step_at(multiple)));
   }

@@ -11,14 +11,13 @@ constexpr double most_cells = 1e15;
 
 }  // namespace
 
-Space read_space(const Value& table) {
-  table.allow({"size", "cells", "lower"});
+Space read_space(const Value& table, bool has_cells) {
+  table.allow(has_cells ? Words{"size", "cells", "lower"} : Words{"size", "lower"});
   const std::vector<Value> sizes = table["size"].list();
   if (sizes.size() != 2 && sizes.size() != 3) table["size"].fail("give 2 or 3 lengths: x, y and z");
   Space space{.dimensions = static_cast<int>(sizes.size()), .size = Point::all(1), .cells = Cell::all(1)};
-  const std::vector<Value> counts = table["cells"].list(sizes.size());
   for (int a = 0; a < space.dimensions; ++a) {
-    space.cells[a] = counts[a].count(1, most_cells_along_axis);
+    if (has_cells) space.cells[a] = table["cells"].list(sizes.size())[a].count(1, most_cells_along_axis);
     space.size[a] = sizes[a].positive();
   }
   if (const Point cells(space.cells); cells[0] * cells[1] * cells[2] > most_cells) {

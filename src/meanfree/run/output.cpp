@@ -4,7 +4,7 @@
 
 namespace meanfree {
 
-std::string Frame::title() const { return fmt::format("{} at t = {:.6g} s", name, time); }
+std::string Frame::title() const { return fmt::format("{} at {}", name, moment); }
 
 Path Frame::add_file(std::string_view extension, const std::string& part) const {
   return folder.add(Path(name) / fmt::format("{}_{}{}{:09}.{}", name, part, part.empty() ? "" : "_", step, extension));

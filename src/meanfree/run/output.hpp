@@ -15,7 +15,8 @@ struct Frame {
   const std::string& name;
   Index step;
   double time;
-  CsvTable* table;  ///< On the first rank, if the output has columns.
+  std::string moment;  ///< That as text.
+  CsvTable* table;     ///< On the first rank, if the output has columns.
 
   /// One or more rows, end to end. Those of the other ranks are ignored.
   void append(std::span<const double> rows) const {

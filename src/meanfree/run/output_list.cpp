@@ -124,8 +124,9 @@ Index OutputList::plan_pause(Index now, Index latest) {
 }
 
 void OutputList::write(Entry& entry, Index step) const {
-  device_->labelled("output " + entry.name,
-                    [&] { entry.output->write({*folder_, entry.name, step, clock_.time(step), entry.table.get()}); });
+  device_->labelled("output " + entry.name, [&] {
+    entry.output->write({*folder_, entry.name, step, clock_.time(step), clock_.label(step), entry.table.get()});
+  });
   entry.written = step;
 }
 

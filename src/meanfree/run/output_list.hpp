@@ -57,7 +57,7 @@ class OutputList {
 
   void write(Entry& entry, Index step) const;
 
-  Clock clock_;
+  const Clock& clock_;
   std::vector<Entry> entries_;
   std::map<std::string, Progress> restored_;
   ResultFolder* folder_ = nullptr;

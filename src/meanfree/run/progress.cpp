@@ -28,8 +28,8 @@ void Progress::show(Index step, const Work& work) {
 
   const double steps_per_second = static_cast<double>(step - first_step_) / seconds;
   const double rate = 1e-6 * work.updates / seconds;
-  std::string line = fmt::format("{:3.0f}%  t = {:.4g} s  {:.{}f} million {}/s  {} left", std::floor(100 * share),
-                                 clock_.time(step), rate, rate < 10 ? 2 : 0, work.items,
+  std::string line = fmt::format("{:3.0f}%  {}  {:.{}f} million {}/s  {} left", std::floor(100 * share),
+                                 clock_.label(step, 4), rate, rate < 10 ? 2 : 0, work.items,
                                  format_duration(static_cast<double>(clock_.steps - step) / steps_per_second));
   if (on_terminal_) {
     winsize window{};

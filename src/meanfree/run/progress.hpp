@@ -21,7 +21,7 @@ class Progress {
 
  private:
   std::FILE* stream_;
-  Clock clock_;
+  const Clock& clock_;
   Index first_step_;
   bool on_terminal_;
   Stopwatch stopwatch_;

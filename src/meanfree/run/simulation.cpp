@@ -14,9 +14,9 @@ Words own_files() { return {summary_file, checkpoint_file, checkpoint_draft}; }
 
 std::unique_ptr<Solver> make_solver(const Value& root, const std::vector<SolverKind>& solvers,
                                     Circumstances circumstances, const CheckpointReader* checkpoint) {
-  const SolverKind& kind = root.variant(
-      "solver", solvers, {"constants", "domain", "time", "boundary", "body", "output", "checkpoint", "seed"},
-      {"md", "sph", "opening"});
+  const SolverKind& kind =
+      root.variant("solver", solvers,
+                   {"constants", "domain", "time", "boundary", "body", "output", "checkpoint", "seed"}, {"opening"});
   if (const auto seed = root.find("seed")) seed->count(0);
   circumstances.checkpoint = checkpoint;
   return kind.make(root, circumstances);
@@ -35,9 +35,9 @@ Simulation::Simulation(const Case& settings, const std::vector<SolverKind>& solv
       checkpoints_(settings.root(), ranks_) {
   settings.check_overrides_used();
   if (const Clock& clock = solver_->clock(); clock.steps < first_step_) {
-    settings.root()["time"].fail(fmt::format(
-        "ends at step {}, and {} is already at step {} (t = {:.6g} s); end later, or start again with --overwrite",
-        clock.steps, resumed_->path().string(), first_step_, clock.time(first_step_)));
+    settings.root()["time"].fail(
+        fmt::format("ends at step {}, and {} is already at step {} ({}); end later, or start again with --overwrite",
+                    clock.steps, resumed_->path().string(), first_step_, clock.label(first_step_)));
   }
   device_ = open_device(solver_->device().device);
 }
@@ -48,8 +48,7 @@ std::vector<Fact> Simulation::facts() const {
   facts.insert(facts.begin(), {"device", fmt::format("{} ({}){}", device.name(), device.description,
                                                      reason.empty() ? "" : ": " + reason)});
   if (first_step_ > 0) {
-    facts.push_back(
-        {"resumed", fmt::format("at step {} (t = {:.6g} s)", first_step_, solver_->clock().time(first_step_))});
+    facts.push_back({"resumed", fmt::format("at step {} ({})", first_step_, solver_->clock().label(first_step_))});
   } else if (is_resuming_) {
     facts.push_back({"resumed", "from step 0, since the folder has no later checkpoint"});
   }
@@ -74,11 +73,8 @@ Summary Simulation::run(const RunOptions& options) {
   ranks_.together([&] { start(folder, options); });
   if (options.on_start) options.on_start();
 
-  Summary summary{.first_step = first_step_,
-                  .time_step = solver_->clock().step,
-                  .cells = solver_->cells(),
-                  .ranks = ranks_.count(),
-                  .device = device_->info()};
+  Summary summary{
+      .first_step = first_step_, .cells = solver_->cells(), .ranks = ranks_.count(), .device = device_->info()};
   const Stopwatch stopwatch;
   // A device that has failed fails again in each later call, and only the first failure tells why.
   const auto attempt = [&](const auto& work) {
@@ -97,6 +93,8 @@ Summary Simulation::run(const RunOptions& options) {
   if (has_gone_wrong_) attempt([&] { outputs_.write_failure(solver_->step()); });
   summary.loop_seconds = stopwatch.seconds();
   summary.steps = solver_->step();
+  summary.time_step = solver_->clock().step;
+  summary.moment = solver_->clock().label(summary.steps);
   summary.updates = solver_->work().updates;
   summary.time = solver_->clock().time(summary.steps);
   attempt([&] {

@@ -17,6 +17,7 @@ struct Summary {
   Index first_step = 0;  ///< Where a resumed run began.
   Index steps = 0;
   double time = 0;
+  std::string moment;  ///< That as text.
   double time_step = 0;
   Index cells = 0;
   Index particles = 0;

@@ -184,8 +184,10 @@ void Tracers::save(CheckpointWriter& writer) const {
 
 void Tracers::restore(const CheckpointReader& reader) {
   if (!kinds_.empty()) step_ = reader.one<Index>("tracers.step");
-  for (std::size_t k = 0; k < kinds_.size(); ++k)
+  for (std::size_t k = 0; k < kinds_.size(); ++k) {
     restore_particles(reader, fmt::format("tracers.{}", k), clouds_[k].particles);
+    clouds_[k].particles.migrate();
+  }
 }
 
 }  // namespace meanfree::fluid

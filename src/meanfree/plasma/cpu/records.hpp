@@ -109,7 +109,7 @@ struct RecordForm {
         if constexpr (between == 0 || lanes_with(PackNumber, Term, Axis, usual) == 0) {
           all[point] = weight(between == 0 ? usual : between_nodes);
         } else {
-          all[point] = select(Values::Mask::template of<between>(), weight(between_nodes), weight(usual));
+          all[point] = select(Values::Mask::from_bits(between), weight(between_nodes), weight(usual));
         }
       });
     }

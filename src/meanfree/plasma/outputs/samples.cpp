@@ -29,12 +29,6 @@ std::vector<double> sample_rows(const Source& source, std::span<const FieldPick>
   return gather_rows(source.problem.ranks, std::move(numbers), std::move(rows));
 }
 
-Point in_cells(const Space& space, const Point& position) {
-  return space.used(Point::from([&](int a) {
-    return std::clamp(space.index_of(position[a], a) + 0.5, 0.0, static_cast<double>(space.cells[a]));
-  }));
-}
-
 class Probes : public Output {
  public:
   Probes(const Source& source, const Value& table, const std::vector<Point>& points)
@@ -42,28 +36,17 @@ class Probes : public Output {
         space_(source.problem.settings.space),
         fields_(pick_fields(source.fields(), table)),
         points_(points) {
-    for (const Point& point : points) places_.push_back(in_cells(space_, point));
+    for (const Point& point : points) places_.push_back(space_.in_cells(point));
   }
 
-  Words columns() const override {
-    Words names(axis_names.begin(), axis_names.begin() + space_.dimensions);
-    for (const FieldPick& field : fields_) std::ranges::copy(field.columns(), std::back_inserter(names));
-    return names;
-  }
+  Words columns() const override { return probe_columns(space_.dimensions, fields_); }
 
   void write(const Frame& frame) override {
-    const std::vector<double> values = sample_rows(source_, fields_, places_);
-    if (values.empty()) return;
-    const Cell shift = corner_of(source_.readings().layout.window());
-    const auto width = static_cast<Index>(values.size() / points_.size());
-    std::vector<double> rows;
-    for (auto next = values.begin(); const Point& point : points_) {
-      for (int a = 0; a < space_.dimensions; ++a)
-        rows.push_back(point[a] + static_cast<double>(shift[a]) * space_.spacing(a));
-      rows.insert(rows.end(), next, next + width);
-      next += width;
-    }
-    frame.append(rows);
+    const Layout& layout = source_.readings().layout;
+    std::vector<Point> moved = points_;
+    for (Point& point : moved)
+      point += Point::from([&](int a) { return static_cast<double>(layout.window()[a].begin) * layout.spacing[a]; });
+    frame.append(with_places(space_.dimensions, moved, sample_rows(source_, fields_, places_)));
   }
 
  private:
@@ -91,16 +74,7 @@ class Image : public Output {
 
   void write(const Frame& frame) override {
     FieldPicture picture = plane_.picture(frame, field_, source_.readings().layout.present());
-    const std::array<std::vector<Index>, 2> shown = shown_cells(picture);
-    std::vector<Point> centers;
-    Point place = in_cells(source_.problem.settings.space, Point::all(plane_.position));
-    for (const Index up : shown[1]) {
-      place[plane_.axis(1)] = static_cast<double>(up) + 0.5;
-      for (const Index across : shown[0]) {
-        place[plane_.axis(0)] = static_cast<double>(across) + 0.5;
-        centers.push_back(place);
-      }
-    }
+    const std::vector<Point> centers = plane_.centers(picture, source_.problem.settings.space);
     picture.values = sizes_of_vectors(sample_rows(source_, {&field_, 1}, centers), field_.components());
     if (!frame.folder.ranks().is_first()) return;
     choose_scale(picture);

@@ -21,21 +21,37 @@ Plane::Plane(const Value& table, const Space& space) : position(space.used(space
   first_lower_ = space.lower[normal];
 }
 
-FieldPicture Plane::picture(const Frame& frame, const FieldName& field, const Space& space) const {
+FieldPicture Plane::picture(const Frame& frame, const FieldName& field, const Space& space,
+                            std::string_view unit) const {
   FieldPicture picture{.title = frame.title()};
   if (space.dimensions == 3) {
-    picture.title += fmt::format(", {} = {:g} m", axis_names[normal], position + (space.lower[normal] - first_lower_));
+    picture.title +=
+        fmt::format(", {} = {:g} {}", axis_names[normal], position + (space.lower[normal] - first_lower_), unit);
   }
   picture.value_label = FieldName{field.components() > 1 ? "|" + field.name + "|" : field.name, field.unit}.label();
   for (int i = 0; i < 2; ++i) {
     const int a = axis(i);
-    picture.axes[i] = {fmt::format("{} (m)", axis_names[a]), space.lower[a], space.lower[a] + space.size[a],
+    picture.axes[i] = {fmt::format("{} ({})", axis_names[a], unit), space.lower[a], space.lower[a] + space.size[a],
                        space.cells[a]};
   }
   if (std::abs(space.spacing(axis(1)) / space.spacing(axis(0)) - 1) > 1e-3) {
     picture.height_to_width = std::clamp(space.size[axis(1)] / space.size[axis(0)], 0.125, 8.0);
   }
   return picture;
+}
+
+std::vector<Point> Plane::centers(const FieldPicture& picture, const Space& space) const {
+  const std::array<std::vector<Index>, 2> shown = shown_cells(picture);
+  std::vector<Point> all;
+  Point place = space.in_cells(Point::all(position));
+  for (const Index up : shown[1]) {
+    place[axis(1)] = static_cast<double>(up) + 0.5;
+    for (const Index across : shown[0]) {
+      place[axis(0)] = static_cast<double>(across) + 0.5;
+      all.push_back(place);
+    }
+  }
+  return all;
 }
 
 std::vector<double> sizes_of_vectors(std::vector<double> values, Index components) {

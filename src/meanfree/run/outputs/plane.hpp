@@ -15,7 +15,11 @@ struct Plane {
   int axis(int of_picture) const { return of_picture < normal ? of_picture : of_picture + 1; }
 
   /// With no values yet. The space may have moved from where it started, and the plane with it.
-  FieldPicture picture(const Frame& frame, const FieldName& field, const Space& space) const;
+  FieldPicture picture(const Frame& frame, const FieldName& field, const Space& space,
+                       std::string_view unit = "m") const;
+
+  /// Of the cells that a picture shows, in cells from the corner of the space at the start.
+  std::vector<Point> centers(const FieldPicture& picture, const Space& space) const;
 
   int normal = 2;
   double position = 0;

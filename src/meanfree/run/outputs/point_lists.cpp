@@ -29,6 +29,22 @@ OutputKind line_output(const Space& space, const MakeProbes& make) {
           }};
 }
 
+Words probe_columns(int dimensions, std::span<const FieldPick> fields) {
+  Words names(axis_names.begin(), axis_names.begin() + dimensions);
+  for (const FieldPick& field : fields) std::ranges::copy(field.columns(), std::back_inserter(names));
+  return names;
+}
+
+std::vector<double> with_places(int dimensions, std::span<const Point> points, std::span<const double> values) {
+  const std::size_t width = values.size() / points.size();
+  std::vector<double> rows;
+  for (std::size_t i = 0; i < points.size() && width > 0; ++i) {
+    rows.insert(rows.end(), points[i].begin(), points[i].begin() + dimensions);
+    std::ranges::copy(values.subspan(i * width, width), std::back_inserter(rows));
+  }
+  return rows;
+}
+
 std::vector<double> gather_rows(const Ranks& ranks, std::vector<Index> numbers, std::vector<double> rows) {
   numbers = ranks.gather_to_first(std::move(numbers));
   rows = ranks.gather_to_first(std::move(rows));

@@ -7,18 +7,12 @@ namespace {
 
 std::vector<ParticleRow> rows_of(const Species::State& state, const std::vector<Index>& wanted) {
   std::vector<ParticleRow> rows;
-  const auto add = [&](Range range) {
+  state.particles.for_each_range_of(wanted, [&](Range range) {
     const std::vector<Index> ids = state.particles.id.read(range);
     const std::vector<Point> positions = state.particles.position.read(range);
     const std::vector<Point> velocities = state.velocity.read(range);
     for (std::size_t i = 0; i < ids.size(); ++i) rows.push_back({ids[i], positions[i], velocities[i]});
-  };
-  if (wanted.empty()) {
-    add({0, state.particles.owned()});
-  } else {
-    const Selection selection = state.particles.select(wanted);
-    for (const Index i : selection.indices.read({0, selection.count})) add({i, i + 1});
-  }
+  });
   return rows;
 }
 
@@ -32,10 +26,10 @@ std::vector<Species> choose_species(const std::vector<Species>& all, const Value
   return chosen;
 }
 
-OutputKind track_output(const std::vector<Species>& all, int dimensions) {
+OutputKind track_output(const std::vector<Species>& all, int dimensions, std::size_t defaults) {
   std::vector<Trackable> kinds;
   for (const Species& species : all) {
-    kinds.push_back({species.name, species.ids, true,
+    kinds.push_back({species.name, species.ids, kinds.size() < defaults,
                      [now = species.now](const std::vector<Index>& ids) { return rows_of(now(), ids); }});
   }
   return track_output(kinds, "tracer", dimensions, component_names("velocity", {0, dimensions}));

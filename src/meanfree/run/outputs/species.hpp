@@ -20,6 +20,7 @@ struct Species {
 /// For one name, or a list of them.
 std::vector<Species> choose_species(const std::vector<Species>& all, const Value& names);
 
-OutputKind track_output(const std::vector<Species>& all, int dimensions);
+/// Ids that come with no species are looked for in the first `defaults`.
+OutputKind track_output(const std::vector<Species>& all, int dimensions, std::size_t defaults = ~std::size_t{0});
 
 }  // namespace meanfree

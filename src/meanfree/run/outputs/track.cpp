@@ -2,15 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 namespace meanfree {
 namespace {
-
-/// The first rank gets so many ids at a time.
-constexpr Index ids_at_once = 1 << 16;
-
-constexpr Index no_id = std::numeric_limits<Index>::max();
 
 std::string has_no_particles(std::string_view table, std::string_view what) {
   return fmt::format("the case has no particles; add a [[{}]], or remove {}", table, what);
@@ -45,17 +38,9 @@ class Track : public Output {
   }
 
   void write(const Frame& frame) override {
-    const Ranks& ranks = frame.folder.ranks();
     for (std::size_t number = 0; number < species_.size(); ++number) {
-      std::vector<ParticleRow> own = species_[number].rows(ids_);
-      std::ranges::sort(own, {}, &ParticleRow::id);
-      for (auto next = own.begin();;) {
-        const Index first = ranks.min(next == own.end() ? no_id : next->id);
-        if (first == no_id) break;
-        const auto end =
-            ids_.empty() ? std::ranges::lower_bound(own, first + ids_at_once, {}, &ParticleRow::id) : own.end();
-        append(frame, ranks.gather_to_first(std::vector(std::exchange(next, end), end)), number);
-      }
+      for_each_in_id_order(frame.folder.ranks(), species_[number].rows(ids_),
+                           [&](const std::vector<ParticleRow>& rows) { append(frame, rows, number); });
     }
   }
 
@@ -74,8 +59,7 @@ class Track : public Output {
     std::ranges::sort(ids_);
   }
 
-  void append(const Frame& frame, std::vector<ParticleRow> rows, std::size_t species) const {
-    std::ranges::sort(rows, {}, &ParticleRow::id);
+  void append(const Frame& frame, const std::vector<ParticleRow>& rows, std::size_t species) const {
     std::vector<double> values;
     for (const ParticleRow& row : rows) {
       values.push_back(static_cast<double>(row.id));

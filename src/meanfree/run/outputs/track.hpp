@@ -11,6 +11,24 @@ struct ParticleRow {
   double weight = 1;
 };
 
+/// Collective. Calls `visit(rows)` with the rows of all ranks by rising id, some at a time. Only the first rank gets
+/// any.
+template <class Row, class Visit>
+void for_each_in_id_order(const Ranks& ranks, std::vector<Row> own, const Visit& visit) {
+  constexpr Index at_once = 1 << 16;
+  constexpr Index none = std::numeric_limits<Index>::max();
+  std::ranges::sort(own, {}, &Row::id);
+  for (auto next = own.begin();;) {
+    const Index first = ranks.min(next == own.end() ? none : next->id);
+    if (first == none) return;
+    const auto end = std::ranges::lower_bound(own, first + at_once, {}, &Row::id);
+    std::vector<Row> rows = ranks.gather_to_first(std::vector<Row>(next, end));
+    std::ranges::sort(rows, {}, &Row::id);
+    visit(rows);
+    next = end;
+  }
+}
+
 /// A kind of particles that the `track` output can follow.
 struct Trackable {
   std::string name;

@@ -1,0 +1,102 @@
+#include "meanfree/md/engine.hpp"
+
+#include "meanfree/device/back_ends.hpp"
+#include "meanfree/io/checkpoint_parts.hpp"
+#include "meanfree/md/kernels.hpp"
+#include "meanfree/md/physics/nose_hoover.hpp"
+#include "meanfree/pairs/neighbourhood.hpp"
+
+namespace meanfree::md {
+namespace {
+
+constexpr Index no_atom = std::numeric_limits<Index>::max();
+
+template <class Real>
+class EngineOf final : public Engine {
+ public:
+  EngineOf(const Problem& problem, Device& device)
+      : Engine(problem, device),
+        problem_(problem),
+        device_(device),
+        pairs_(atoms.set, problem.reach, problem.force_field.types > 1 ? std::optional(atoms.type) : std::nullopt),
+        forces_(problem.force_field, device) {
+    forces_.runaway.fill(no_atom);
+    pairs_.before_listing = [this] {
+      visit_back_end(device_, [&](auto& on) { add_travel(on, atoms, pairs_.origin, nullptr); });
+    };
+  }
+
+ private:
+  void start() override {
+    atoms.create();
+    pairs_.origin.fill({});
+    pairs_.update();
+    visit_back_end(device_, [&](auto& on) { find_coincident(on, atoms, pairs_.list, forces_); });
+    find_forces(0);
+  }
+
+  void save(CheckpointWriter& writer) override {
+    save_cuts(writer, atoms.domain);
+    save_particles(writer, "md.atoms", atoms.set);
+    writer.put("md.frictions", chain_.frictions);
+  }
+
+  void restore(const CheckpointReader& reader) override {
+    restore_cuts(reader, atoms.domain);
+    restore_particles(reader, "md.atoms", atoms.set);
+    std::ranges::copy(reader.get<double>("md.frictions", NoseHooverChain::length), chain_.frictions.begin());
+    pairs_.resume();
+    find_forces(0);
+  }
+
+  void find_forces(double duration) {
+    visit_back_end(device_, [&](auto& on) { accelerate(on, atoms, pairs_.list, forces_, duration); });
+  }
+
+  void verify() override {
+    const Index id = problem_.ranks.min(forces_.runaway.read({0, 1})[0]);
+    if (id != no_atom) throw RunError(describe_runaway(atoms, id, step));
+  }
+
+  void advance() override {
+    verify();
+    const Thermostat& thermostat = problem_.thermostat;
+    double scale = 1;
+    if (thermostat.kind == Thermostat::Kind::nose_hoover) {
+      scale = chain_.advance(atoms.temperature_of(atoms.kinetic_energy()) / thermostat.temperature,
+                             problem_.system.degrees_of_freedom(), thermostat.damping, problem_.clock.step);
+    }
+    visit_back_end(device_, [&](auto& on) { drift(on, atoms, forces_, scale, step); });
+    pairs_.update();
+    find_forces(problem_.clock.step / 2);
+    ++step;
+  }
+
+  Energies energies() override {
+    Buffer<double> energies(device_, "energies", atoms.set.owned());
+    Buffer<double> virials(device_, "virials", atoms.set.owned());
+    visit_back_end(device_, [&](auto& on) { find_energies(on, atoms, pairs_.list, forces_, energies, virials); });
+    return {atoms.sum(energies), atoms.sum(virials)};
+  }
+
+  double mean_square_displacement() override {
+    Buffer<double> squares(device_, "squares of the displacements", atoms.set.owned());
+    visit_back_end(device_, [&](auto& on) { add_travel(on, atoms, pairs_.origin, &squares); });
+    return atoms.sum(squares) / static_cast<double>(problem_.system.count);
+  }
+
+  const Problem& problem_;
+  Device& device_;
+  pairs::Neighbourhood<Real> pairs_;
+  Forces<Real> forces_;
+  NoseHooverChain chain_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_engine(const Problem& problem, Device& device) {
+  if (problem.is_double) return std::make_unique<EngineOf<double>>(problem, device);
+  return std::make_unique<EngineOf<float>>(problem, device);
+}
+
+}  // namespace meanfree::md

@@ -1,0 +1,81 @@
+#include "meanfree/md/force_field.hpp"
+
+#include "meanfree/md/physics/laws.hpp"
+
+namespace meanfree::md {
+namespace {
+
+constexpr Index most_coefficients = 1 << 24;
+
+/// Splines need not be exact where the energy is this many times that of the outer parts, since no atom gets there.
+constexpr double unreachable = 1e4;
+
+/// Of the force over the distance, and of the energy.
+std::array<pairs::Curve, 2> curves_of(const Potential& potential) {
+  const double cutoff = potential.cutoff;
+  const double shift = potential.shift();
+  const auto force = [&potential, cutoff](double t, double width) {
+    const double r = cutoff * std::sqrt(t);
+    return potential.force(r, 1e-3 * r * width / t) / r;
+  };
+  const auto energy = [&potential, cutoff, shift](double t, double /*width*/) {
+    return potential.energy(cutoff * std::sqrt(t)) - shift;
+  };
+  const double least = std::pow(potential.least_distance / cutoff, 2);
+  std::array<pairs::Curve, 2> curves = {{{force, 1e-300, least, 1}, {energy, 1e-300, least, 1}}};
+  // The scale is that of the well. Without one, it is that of the outer third.
+  double well = 0;
+  for (double t = 0.99; t > std::max(least, 1e-4); t *= 0.97) {
+    const double value = energy(t, 0);
+    if (!(t > 0.45 || value <= unreachable * std::max(curves[1].scale, -well))) break;
+    well = std::min(well, value);
+    for (pairs::Curve& curve : curves) {
+      if (t > 0.45 || value == well) curve.scale = std::fmax(curve.scale, std::abs(curve.value(t, 0.1 * t)));
+      curve.checked_from = t;
+    }
+  }
+  return curves;
+}
+
+}  // namespace
+
+ForceField::ForceField(const Potentials& potentials, bool is_double) {
+  const bool is_alike = std::ranges::count(potentials.chosen, potentials.chosen[0]) == std::ssize(potentials.chosen);
+  types = is_alike ? 1 : potentials.types;
+  numbers.resize(types * types * pair_numbers + pairs::SplineForm::window);
+  std::array<std::vector<pairs::Curve>, 2> curves;
+  bool has_other_kinds = false;
+  for (Index pair = 0; pair < types * types; ++pair) {
+    const Potential& potential = potentials.between(pair / types, pair % types);
+    const auto set = [&](PairNumber which, double value) {
+      numbers[(pair / types * pair_numbers + which) * types + pair % types] = value;
+    };
+    set(per_cutoff_squared, 1 / (potential.cutoff * potential.cutoff));
+    set(energy_shift, potential.shift());
+    has_other_kinds = has_other_kinds || !potential.lennard_jones;
+    if (!potential.lennard_jones) continue;
+    const auto [epsilon, sigma] = *potential.lennard_jones;
+    set(strength, epsilon / (sigma * sigma));
+    set(sigma_squared, sigma * sigma);
+  }
+  if (!has_other_kinds) {
+    form = is_alike ? Form::one_lennard_jones : Form::lennard_jones;
+    return;
+  }
+  for (Index pair = 0; pair < types * types; ++pair) {
+    const std::array<pairs::Curve, 2> own = curves_of(potentials.between(pair / types, pair % types));
+    for (int i = 0; i < 2; ++i) curves[i].push_back(own[i]);
+  }
+  const double tolerance = is_double ? 1e-10 : 3e-6;
+  for (spline = {2, types};; ++spline.bits) {
+    auto [force_table, force_error] = pairs::fit_spline(spline, curves[0]);
+    auto [energy_table, energy_error] = pairs::fit_spline(spline, curves[1]);
+    forces = std::move(force_table);
+    energies = std::move(energy_table);
+    error = std::max(force_error, energy_error);
+    if (error <= tolerance || spline.bits == pairs::SplineForm::most_bits || 2 * spline.size() > most_coefficients)
+      break;
+  }
+}
+
+}  // namespace meanfree::md

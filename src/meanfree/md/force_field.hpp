@@ -1,0 +1,23 @@
+#pragma once
+
+#include "meanfree/md/potential.hpp"
+#include "meanfree/pairs/spline.hpp"
+
+namespace meanfree::md {
+
+/// The potentials as the laws of `physics/laws.hpp` read them.
+struct ForceField {
+  enum class Form : std::uint8_t { one_lennard_jones, lennard_jones, splines };
+
+  ForceField(const Potentials& potentials, bool is_double);
+
+  Form form = Form::splines;
+  Index types;
+  std::vector<double> numbers;  ///< By the other's type, the `PairNumber`, and the own type.
+  pairs::SplineForm spline{};
+  std::vector<double> forces;
+  std::vector<double> energies;
+  double error = 0;  ///< Of the splines, relative to the potentials.
+};
+
+}  // namespace meanfree::md

@@ -1,0 +1,104 @@
+#include "meanfree/md/kernels.hpp"
+#include "meanfree/md/physics/laws.hpp"
+#include "meanfree/pairs/sum.hpp"
+
+namespace meanfree::md {
+
+/// Calls `visit(evaluator)` with one that has the numbers of each pair of types.
+template <class On, class Real, class Visit>
+void with_law_by_types(const ForceField& field, const Forces<Real>& forces, const Visit& visit) {
+  using Table = View<On, const Real>;
+  const ByTypes<Table> by_types{{}, forces.numbers, field.types};
+  if (field.form != ForceField::Form::splines) return visit(LennardJonesByTypes<Table>{by_types});
+  visit(Splined<Table>{by_types, field.spline, forces.force_splines, forces.energy_splines});
+}
+
+template <class On, class Real>
+struct Accelerate {
+  ItemView<On, Index> ids;
+  ItemView<On, std::int32_t> types;
+  ItemView<On, Point> velocities;
+  View<On, const double> masses;
+  View<On, Vec<Real>> accelerations;
+  View<On, Index> runaway;
+  double duration;
+  double half_step;
+  double fastest_squared;
+
+  MEANFREE_INLINE void operator()(Index i, const Vec<Real>& force) const {
+    const Vec<Real> acceleration = force * (1 / static_cast<Real>(masses[types.get(i)]));
+    const Point velocity = velocities.get(i) + duration * Point(acceleration);
+    accelerations.set(i, acceleration);
+    velocities.set(i, velocity);
+    const Point next = velocity + half_step * Point(acceleration);
+    if (!(dot(next, next) <= fastest_squared)) runaway.atomic_min(0, ids.get(i));
+  }
+};
+
+template <class On, class Real>
+void accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double duration) {
+  const Problem& problem = atoms.problem;
+  const ForceField& field = problem.force_field;
+  reserve(forces.accelerations, atoms.set.owned());
+  const Accelerate<On, Real> take{atoms.set.id.view(on),
+                                  atoms.type.view(on),
+                                  atoms.velocity.view(on),
+                                  atoms.masses,
+                                  forces.accelerations,
+                                  forces.runaway,
+                                  duration,
+                                  problem.clock.step / 2,
+                                  std::min(std::pow(problem.longest_move() / problem.clock.step, 2), 1e300)};
+  if (field.form == ForceField::Form::one_lennard_jones) {
+    return pairs::sum_forces(
+        on, "forces", list,
+        LennardJones<Real>{
+            {}, static_cast<Real>(field.numbers[strength]), static_cast<Real>(field.numbers[sigma_squared])},
+        take);
+  }
+  with_law_by_types<On>(field, forces,
+                        [&](const auto& evaluator) { pairs::sum_forces(on, "forces", list, evaluator, take); });
+}
+
+template <class On, class Real>
+struct TakeEnergy {
+  View<On, double> energies;
+  View<On, double> virials;
+
+  MEANFREE_INLINE void operator()(Index i, const std::array<Real, 2>& sums) const {
+    energies.set(i, sums[0]);
+    virials.set(i, sums[1]);
+  }
+};
+
+template <class On, class Real>
+void find_energies(On& on, const Atoms& atoms, const pairs::List<Real>& list, const Forces<Real>& forces,
+                   Buffer<double>& energies, Buffer<double>& virials) {
+  with_law_by_types<On>(atoms.problem.force_field, forces, [&]<class Evaluator>(const Evaluator& evaluator) {
+    pairs::sum_pairs(on, "energies", list, Observed<Evaluator>{evaluator}, TakeEnergy<On, Real>{energies, virials});
+  });
+}
+
+template <class On, class Real>
+struct TakeCoincident {
+  ItemView<On, Index> ids;
+  View<On, Index> runaway;
+
+  MEANFREE_INLINE void operator()(Index i, const std::array<Real, 1>& count) const {
+    if (count[0] > 1) runaway.atomic_min(0, ids.get(i));
+  }
+};
+
+template <class On, class Real>
+void find_coincident(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces) {
+  pairs::sum_pairs(on, "overlaps", list, Coincident{}, TakeCoincident<On, Real>{atoms.set.id.view(on), forces.runaway});
+}
+
+MEANFREE_INSTANTIATE(accelerate, float);
+MEANFREE_INSTANTIATE(accelerate, double);
+MEANFREE_INSTANTIATE(find_energies, float);
+MEANFREE_INSTANTIATE(find_energies, double);
+MEANFREE_INSTANTIATE(find_coincident, float);
+MEANFREE_INSTANTIATE(find_coincident, double);
+
+}  // namespace meanfree::md

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+
+namespace meanfree::md {
+
+/// With the constants of LAMMPS, so that results agree with it digit for digit.
+struct Units {
+  const char* name;
+  const char* length;
+  const char* time;
+  const char* energy;
+  double boltzmann;       ///< Energy over temperature.
+  double kinetic;         ///< The energy of a mass times a speed squared.
+  double pressure;        ///< Of an energy per volume.
+  double speed_from_ase;  ///< One of ASE's, which is the root of an electronvolt per dalton.
+};
+
+inline constexpr std::array<Units, 3> unit_systems = {
+    {{"lj", "σ", "τ", "ε", 1, 1, 1, 1},
+     {"metal", "Å", "ps", "eV", 8.617343e-5, 1.0364269e-4, 1.6021765e6, 98.22694788},
+     {"real", "Å", "fs", "kcal/mol", 0.0019872067, 48.88821291 * 48.88821291, 68568.415, 0.09822694788}}};
+
+}  // namespace meanfree::md

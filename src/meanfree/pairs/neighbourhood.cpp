@@ -1,0 +1,84 @@
+#include "meanfree/pairs/neighbourhood.hpp"
+
+namespace meanfree::pairs {
+namespace {
+
+/// The ranks get new shares once one has this many times the mean, and a few more.
+constexpr double most_load = 1.1;
+
+}  // namespace
+
+template <class Real>
+Neighbourhood<Real>::Neighbourhood(Particles<double>& particles, const Reach& reach,
+                                   std::optional<Property<std::int32_t>> kinds)
+    : origin(particles.add_property<Point>("origin")),
+      cloud(particles.domain().device(),
+            {particles.domain().space(), reach, cluster_size_on<Real>(particles.domain().device())}),
+      list(cloud, cloud),
+      particles_(particles),
+      kinds_(kinds) {}
+
+/// Returns the longest way from an origin.
+template <class Real>
+double Neighbourhood<Real>::follow(const Properties& of_ghosts) {
+  particles_.refresh_ghosts(of_ghosts);
+  const auto moves = cloud.update(points(), std::get<Buffer<double>>(origin.column->numbers));
+  last_move_ = moves.since_update;
+  return particles_.domain().ranks().max(moves.of_owned);
+}
+
+template <class Real>
+bool Neighbourhood<Real>::update(const Properties& of_ghosts) {
+  if (version_ == particles_.version()) {
+    if (2 * follow(of_ghosts) <= cloud.frame.reach.skin()) {
+      list.follow(last_move_);
+      return false;
+    }
+    Buffer<Index> order(cloud.device(), "order of the particles", 0);
+    cloud.list_owned(order);
+    particles_.reorder(order, particles_.owned());
+  }
+  if (version_ >= 0 && before_listing) before_listing();
+  share_out();
+  origin.column->copy(0, *particles_.position.column, {0, particles_.owned()});
+  list_pairs(of_ghosts);
+  return true;
+}
+
+template <class Real>
+void Neighbourhood<Real>::share_out() {
+  const Ranks& ranks = particles_.domain().ranks();
+  particles_.migrate();
+  const auto mean = static_cast<double>(particles_.total()) / ranks.count();
+  if (static_cast<double>(ranks.max(particles_.owned())) > most_load * mean + 8) particles_.balance();
+}
+
+template <class Real>
+void Neighbourhood<Real>::list_pairs(Properties of_ghosts) {
+  if (kinds_) of_ghosts.push_back(*kinds_);
+  particles_.get_ghosts_in_place(cloud.frame.reach.listed(), of_ghosts);
+  cloud.sort(points());
+  list.build();
+  version_ = particles_.version();
+  if (after_listing) after_listing();
+}
+
+template <class Real>
+void Neighbourhood<Real>::resume(const Properties& of_ghosts) {
+  const auto trade_places = [&] {
+    const std::vector<Point> positions = particles_.position.read();
+    particles_.position.write(origin.read());
+    origin.write(positions);
+  };
+  trade_places();
+  share_out();
+  list_pairs(of_ghosts);
+  trade_places();
+  follow(of_ghosts);
+  list.follow(last_move_);
+}
+
+template class Neighbourhood<float>;
+template class Neighbourhood<double>;
+
+}  // namespace meanfree::pairs

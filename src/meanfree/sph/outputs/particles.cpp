@@ -1,0 +1,104 @@
+// The `track` and `snapshot` outputs.
+#include "meanfree/io/vtkhdf.hpp"
+#include "meanfree/run/outputs/track.hpp"
+#include "meanfree/sph/outputs/outputs.hpp"
+
+namespace meanfree::sph {
+namespace {
+
+/// "liquid" for all, and then the liquids' own names, each once.
+Words species_names(const Settings& settings) {
+  Words names = {"liquid"};
+  for (const Liquid& liquid : settings.liquids) {
+    if (std::ranges::count(names, liquid.region.name) == 0) names.push_back(liquid.region.name);
+  }
+  return names;
+}
+
+struct Row : ParticleRow {
+  float pressure;
+};
+
+/// The own particles of some of those, with these ids or with any.
+std::vector<Row> rows_of(const Source& source, std::span<const std::size_t> species, const std::vector<Index>& wanted) {
+  const Settings& settings = source.problem.settings;
+  const State& state = source.engine().state;
+  const Words names = species_names(settings);
+  std::vector<bool> is_shown;
+  for (const Liquid& liquid : settings.liquids) {
+    is_shown.push_back(
+        std::ranges::any_of(species, [&](std::size_t i) { return i == 0 || names[i] == liquid.region.name; }));
+  }
+  std::vector<Row> rows;
+  state.liquid.for_each_range_of(wanted, [&](Range range) {
+    const std::vector<Index> ids = state.liquid.id.read(range);
+    const std::vector<Point> positions = state.liquid.position.read(range);
+    const std::vector<Point> velocities = state.velocity.read(range);
+    const std::vector<float> excesses = state.excess.read(range);
+    for (std::size_t i = 0; const std::int32_t liquid : state.source.read(range)) {
+      if (is_shown[liquid])
+        rows.push_back({{ids[i], settings.space.wrapped(positions[i]), velocities[i]},
+                        static_cast<float>(excesses[i] * source.pressure_unit())});
+      ++i;
+    }
+  });
+  return rows;
+}
+
+class Snapshot : public Output {
+ public:
+  Snapshot(const Source& source, const Value& table) : source_(source), species_{0} {
+    if (const auto names = table.find("species"))
+      species_ = pick_species(species_names(source.problem.settings), *names, "liquid");
+    // It always has these.
+    if (table.find("fields")) pick_fields({{"velocity"}, {"pressure"}}, table);
+  }
+
+  bool shows_failure() const override { return true; }
+
+  void write(const Frame& frame) override {
+    const std::vector<Row> rows = rows_of(source_, species_, {});
+    Particles<double> shown(source_.engine().state.domain, "shown");
+    const Property<Vec<float>> velocity = shown.add_property<Vec<float>>("velocity");
+    const Property<float> pressure = shown.add_property<float>("pressure");
+    shown.reset(std::ssize(rows), 0);
+    const auto fill = [&]<class T>(const Property<T>& property, const auto& pick) {
+      std::vector<T> values(rows.size());
+      std::ranges::transform(rows, values.begin(), pick);
+      property.write(values);
+    };
+    fill(shown.id, &Row::id);
+    fill(shown.position, &Row::position);
+    fill(velocity, [](const Row& row) { return Vec<float>(row.motion); });
+    fill(pressure, &Row::pressure);
+    write_vtk(frame.add_file("vtkhdf"), frame.time, shown, {velocity, pressure});
+  }
+
+ private:
+  Source source_;
+  std::vector<std::size_t> species_;
+};
+
+}  // namespace
+
+OutputKind track_output(const Source& source) {
+  const Census& census = source.problem.census;
+  std::vector<Trackable> kinds;
+  for (const std::string& name : species_names(source.problem.settings)) {
+    const auto rows = [source, species = kinds.size()](const std::vector<Index>& ids) {
+      const std::vector<Row> all = rows_of(source, {&species, 1}, ids);
+      return std::vector<ParticleRow>(all.begin(), all.end());
+    };
+    kinds.push_back({name, {0, census.is_exact ? std::llround(census.liquid) : Index{1} << 53}, kinds.empty(), rows});
+  }
+  const int dimensions = source.problem.settings.space.dimensions;
+  return meanfree::track_output(kinds, "liquid", dimensions, component_names("velocity", {0, dimensions}));
+}
+
+OutputKind snapshot_output(const Source& source) {
+  return {"snapshot", {"fields", "species"}, [source](const Value& table) {
+            return std::make_unique<Snapshot>(source, table);
+          }};
+}
+
+}  // namespace meanfree::sph

@@ -1,0 +1,164 @@
+// Weakly compressible SPH, as laws between pairs. A particle's *excess* e is its density over that at rest, less 1. Its
+// pressure is ρ₀ c² e, and its volume V is 1 / (1 + e) of that at rest. r runs from the other particle to it, and v is
+// its velocity less the other's.
+//
+// Walls are made of particles too, which take their pressure and a mirrored velocity from the liquid (Adami et al.
+// 2012).
+#pragma once
+
+#include "meanfree/pairs/pair.hpp"
+#include "meanfree/sph/physics/kernel.hpp"
+
+namespace meanfree::sph {
+
+/// What laws read of a particle. A wall's velocity is the mirrored one, and only walls have the last two.
+enum Number : std::uint8_t {
+  velocity = 0,
+  excess = 3,
+  volume,
+  liquid_numbers,
+  solid_volume = liquid_numbers,
+  solidity,
+  wall_numbers
+};
+
+struct Constants : pairs::Law {
+  Kernel kernel;
+  float sound_squared;
+  float diffusion;            ///< 2 δ h c
+  float viscosity;            ///< 2 ν
+  float artificial;           ///< α h c
+  float softening;            ///< (h / 10)²
+  std::array<float, 3> rise;  ///< Of the excess with depth in a liquid at rest: g / c².
+  float half_step;
+
+  template <class Value>
+  MEANFREE_INLINE Value along_rise(const std::array<Value, 3>& r) const {
+    return fma(r[2], Value(rise[2]), fma(r[1], Value(rise[1]), r[0] * Value(rise[0])));
+  }
+};
+
+template <class A, class B>
+MEANFREE_INLINE auto dot_of(const A& a, const B& b) {
+  return fma(a[2], b[2], fma(a[1], b[1], a[0] * b[0]));
+}
+
+template <class A, class B>
+MEANFREE_INLINE auto velocity_between(const A& a, const B& b) {
+  return std::array{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+
+/// The rate of the excess: continuity, and a diffusion of all but the hydrostatic part (Fourtakas et al. 2019).
+///   de/dt = Σ V F (2 δ h c (e' - e + g·r / c²) - (1 + e) v·r)
+/// Like the velocities, r is that of half-way through the move that has just been made.
+template <bool OfWalls>
+struct Compression : Constants {
+  static constexpr int own_values = liquid_numbers;
+  static constexpr int other_values = OfWalls ? wall_numbers : liquid_numbers;
+  static constexpr int results = 1;
+
+  template <class Pair, class Sums>
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+    using Value = decltype(pair.distance_squared);
+    const std::array<Value, 3> v = velocity_between(pair.own, OfWalls ? std::array<Value, other_values>{} : pair.other);
+    std::array<Value, 3> r = pair.apart();
+    unroll<0, 3>([&](auto a) { r[a] = fma(v[a], Value(-half_step), r[a]); });
+    const Value steepness = kernel.steepness(dot_of(r, r));
+    if constexpr (OfWalls) {
+      sums[0] = fma(-steepness * pair.other[solid_volume], dot_of(v, r), sums[0]);
+    } else {
+      const Value spreading = Value(diffusion) * (pair.other[excess] - pair.own[excess] + along_rise(r));
+      sums[0] =
+          fma(steepness * pair.other[volume], fma(Value(-1) - pair.own[excess], dot_of(v, r), spreading), sums[0]);
+    }
+  }
+};
+
+/// Adds `weight` times the push of pressure, of viscosity (Morris et al. 1997) and of artificial viscosity (Monaghan
+/// and Gingold 1983). With the weight V F, their sum times the particle's own V is its acceleration.
+///   c² (e + e') r - α h c (v·r / r²) r - 2 ν v
+/// `sliding` is the v of the last term.
+template <class Value, class Velocity, class Sums>
+MEANFREE_INLINE void add_push(const Constants& constants, Value weight, Value excesses, const std::array<Value, 3>& r,
+                              Value distance_squared, const Velocity& v, const std::array<Value, 3>& sliding,
+                              Sums& sums) {
+  const Value approach = dot_of(v, r) / (distance_squared + Value(constants.softening));
+  const Value along = weight * fma(approach, Value(-constants.artificial), Value(constants.sound_squared) * excesses);
+  const Value drag = weight * Value(-constants.viscosity);
+  unroll<0, 3>([&](auto a) { sums[a] = fma(along, r[a], fma(drag, sliding[a], sums[a])); });
+}
+
+struct LiquidPush : Constants {
+  static constexpr int own_values = liquid_numbers;
+  static constexpr int other_values = liquid_numbers;
+  static constexpr int results = 3;
+
+  template <class Pair, class Sums>
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+    const auto v = velocity_between(pair.own, pair.other);
+    add_push(*this, kernel.steepness(pair.distance_squared) * pair.other[volume], pair.own[excess] + pair.other[excess],
+             pair.apart(), pair.distance_squared, v, v, sums);
+  }
+};
+
+/// After the push, it sums how solid the particle's surroundings are, and which way that falls.
+struct WallPush : Constants {
+  static constexpr int own_values = liquid_numbers;
+  static constexpr int other_values = wall_numbers;
+  static constexpr int results = 7;
+
+  template <class Pair, class Sums>
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+    const auto r = pair.apart();
+    const auto steepness = kernel.steepness(pair.distance_squared);
+    add_push(*this, steepness * pair.other[volume], pair.own[excess] + pair.other[excess], r, pair.distance_squared,
+             pair.own, velocity_between(pair.own, pair.other), sums);
+    sums[3] = fma(kernel.weight(pair.distance_squared), pair.other[solidity], sums[3]);
+    unroll<0, 3>([&](auto a) { sums[4 + a] = fma(steepness * pair.other[solidity], r[a], sums[4 + a]); });
+  }
+};
+
+/// The same push as a wall's particle gives it, over the mass of a liquid one.
+struct WallLoad : Constants {
+  static constexpr int own_values = wall_numbers;
+  static constexpr int other_values = liquid_numbers;
+  static constexpr int results = 3;
+
+  template <class Pair, class Sums>
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+    const auto r = pair.apart();
+    add_push(*this, kernel.steepness(pair.distance_squared) * pair.own[volume] * pair.other[volume],
+             pair.own[excess] + pair.other[excess], {-r[0], -r[1], -r[2]}, pair.distance_squared, pair.other,
+             velocity_between(pair.other, pair.own), sums);
+  }
+};
+
+/// The sums of V W times the velocity, the excess as it would be here at rest, and 1. So the last is how full the
+/// surroundings are, and the others over it are means.
+struct Sample : Constants {
+  static constexpr int other_values = liquid_numbers;
+  static constexpr int results = liquid_numbers;
+  static constexpr bool meets_itself = true;
+
+  template <class Pair, class Sums>
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+    const auto weight = kernel.weight(pair.distance_squared) * pair.other[volume];
+    unroll<0, 3>([&](auto a) { sums[a] = fma(weight, pair.other[a], sums[a]); });
+    sums[excess] = fma(weight, pair.other[excess] + along_rise(pair.apart()), sums[excess]);
+    sums[volume] = sums[volume] + weight;
+  }
+};
+
+/// How much of the surroundings is wall: a half on a flat one.
+struct SolidShare : Constants {
+  static constexpr int other_values = wall_numbers;
+  static constexpr int results = 1;
+  static constexpr bool meets_itself = true;
+
+  template <class Pair, class Sums>
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+    sums[0] = fma(kernel.weight(pair.distance_squared), pair.other[solid_volume], sums[0]);
+  }
+};
+
+}  // namespace meanfree::sph

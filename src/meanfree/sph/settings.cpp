@@ -1,0 +1,62 @@
+#include "meanfree/sph/settings.hpp"
+
+#include <fmt/format.h>
+
+#include "meanfree/run/body_settings.hpp"
+#include "meanfree/run/domain_settings.hpp"
+
+namespace meanfree::sph {
+namespace {
+
+constexpr double most_spacings = 5e5;
+
+double not_negative(const Value& value) {
+  const double number = value.number();
+  if (number < 0) value.fail("is negative; give 0 or more");
+  return number;
+}
+
+}  // namespace
+
+Settings::Settings(const Value& root)
+    : space(read_space(root["domain"], false)), origin(root["sph"].origin()), time(root["time"]) {
+  const int dimensions = space.dimensions;
+  const Value table = root["sph"];
+  table.allow({"spacing", "density", "viscosity", "gravity", "sound_speed", "smoothing_length", "artificial_viscosity"},
+              {"damping"});
+  spacing = table["spacing"].positive();
+  for (int a = 0; a < dimensions; ++a) {
+    if (const double count = space.size[a] / spacing; count < 1 - 1e-9 || count > most_spacings) {
+      table["spacing"].fail(fmt::format("fits the domain {:.3g} times along {}; give one that does so 1 to {:g} times",
+                                        count, axis_names[a], most_spacings));
+    }
+  }
+  density = table["density"].positive();
+  viscosity = not_negative(table["viscosity"]);
+  if (const auto given = table.find("gravity")) gravity = given->vector(dimensions, in_time);
+  smoothing_length = (dimensions == 2 ? 1.7 : 1.5) * spacing;
+  if (const auto given = table.find("smoothing_length")) {
+    smoothing_length = given->positive();
+    if (const double ratio = smoothing_length / spacing; ratio < 1 - 1e-9 || ratio > 4 + 1e-9) {
+      given->fail(fmt::format("is {:.3g} spacings; give a length of 1 to 4 of those, and best 1.3 to 2", ratio));
+    }
+  }
+  if (const auto given = table.find("sound_speed")) sound_speed = given->positive();
+  if (const auto given = table.find("artificial_viscosity")) artificial_viscosity = not_negative(*given);
+  faces = read_face_kinds<FaceKind>(root["boundary"], {"periodic", "wall", "open"}, space);
+  bodies = read_bodies(root, dimensions);
+  for (const Value& liquid : root.tables("liquid")) {
+    liquids.push_back({read_body(liquid, dimensions, "liquid", {"velocity"}), {}, liquid.origin()});
+    if (const auto name = liquid.find("name")) name->file_name();
+    if (const auto velocity = liquid.find("velocity"))
+      liquids.back().velocity = velocity->vector(dimensions, in_space(dimensions));
+  }
+  if (liquids.empty()) root.fail("has no liquid; add a [[liquid]] with a shape");
+}
+
+Point Settings::weight_at(double time) const {
+  const Point all = gravity_at(time);
+  return Point::from([&](int a) { return space.periodic[a] ? 0 : all[a]; });
+}
+
+}  // namespace meanfree::sph

@@ -1,0 +1,44 @@
+// An SPH case as it was given, in SI units.
+#pragma once
+
+#include "meanfree/geometry/material_map.hpp"
+#include "meanfree/run/clock.hpp"
+
+namespace meanfree::sph {
+
+enum class FaceKind : std::uint8_t { periodic, wall, open };
+
+struct Liquid {
+  Body region;
+  VectorFormula velocity;
+  std::string origin;
+};
+
+struct Settings {
+  explicit Settings(const Value& root);
+
+  Point gravity_at(double time) const {
+    return Point::from([&](int a) { return gravity[a]({}, time); });
+  }
+
+  /// Its part along the axes that are not periodic, which the pressure can balance.
+  Point weight_at(double time) const;
+
+  double particle_volume() const { return std::pow(spacing, space.dimensions); }
+
+  Space space;  ///< With no cells.
+  std::string origin;
+  TimeSettings time;
+  std::array<FaceKind, 6> faces{};
+  double spacing;
+  double density;
+  double viscosity;
+  VectorFormula gravity;
+  double smoothing_length;
+  std::optional<double> sound_speed;
+  std::optional<double> artificial_viscosity;
+  std::vector<Body> bodies;
+  std::vector<Liquid> liquids;
+};
+
+}  // namespace meanfree::sph
