@@ -26,6 +26,9 @@ class Pack {
  public:
   static constexpr Index lanes = hn::MaxLanes(Tag{});
 
+  /// Shuffles within blocks of 128 bits are the cheap ones.
+  static constexpr int block_lanes = 16 / sizeof(T);
+
   /// A condition in each lane.
   struct Mask {
     hn::Mask<Tag> raw;
@@ -61,14 +64,19 @@ class Pack {
   static Pack from_bits(Pack<Integer> bits) { return wrap(hn::BitCast(Tag{}, bits.v_)); }
   Pack<Integer> bits() const { return Pack<Integer>::wrap(hn::BitCast(IntegerTag{}, v_)); }
 
-  /// In each lane, the lane of this pack or the number in memory that its index names.
+  /// Cut to whole numbers.
+  Pack<Integer> whole() const { return Pack<Integer>::wrap(hn::ConvertTo(IntegerTag{}, v_)); }
+
+  /// In each lane, the lane of this pack that its index names.
   Pack at(Pack<Integer> indices) const { return wrap(hn::TableLookupLanes(v_, hn::IndicesFromVec(Tag{}, indices.v_))); }
-  static Pack gather(const T* from, Pack<Integer> indices) { return wrap(hn::GatherIndex(Tag{}, from, indices.v_)); }
 
   static Pack load(const T* from) { return wrap(hn::LoadU(Tag{}, from)); }
   static Pack load(const Half* from) {
     return wrap(hn::PromoteTo(Tag{}, hn::LoadU(HalfTag{}, reinterpret_cast<const hwy::float16_t*>(from))));
   }
+
+  /// The same numbers in each block.
+  static Pack load_block(const T* from) { return wrap(hn::LoadDup128(Tag{}, from)); }
 
   /// The first `count` lanes, with zero in the others, whose memory need not exist.
   static Pack load_first(const T* from, Index count) {
@@ -105,7 +113,7 @@ class Pack {
   void store(Integer* to) const
     requires std::floating_point<T>
   {
-    hn::StoreU(hn::ConvertTo(IntegerTag{}, v_), IntegerTag{}, to);
+    whole().store(to);
   }
 
   /// From memory, where this puts the pack.
@@ -123,6 +131,19 @@ class Pack {
   T sum() const { return hn::GetLane(hn::SumOfLanes(Tag{}, v_)); }
   T largest() const { return hn::GetLane(hn::MaxOfLanes(Tag{}, v_)); }
 
+  /// In each lane, the sum of its block.
+  Pack sum_in_blocks() const {
+    const Vector twos = hn::Add(v_, hn::Reverse2(Tag{}, v_));
+    if constexpr (block_lanes == 2) {
+      return wrap(twos);
+    } else {
+      return wrap(hn::Add(twos, hn::Shuffle1032(twos)));
+    }
+  }
+
+  /// Adds up the blocks, and stores that one.
+  void store_sum_of_blocks(T* to) const { store_folded(Tag{}, v_, to); }
+
   friend Pack operator+(Pack a, Pack b) { return wrap(hn::Add(a.v_, b.v_)); }
   friend Pack operator-(Pack a, Pack b) { return wrap(hn::Sub(a.v_, b.v_)); }
   friend Pack operator*(Pack a, Pack b) { return wrap(hn::Mul(a.v_, b.v_)); }
@@ -132,6 +153,7 @@ class Pack {
   friend Pack operator|(Pack a, Pack b) { return wrap(hn::Or(a.v_, b.v_)); }
   friend Pack operator>>(Pack a, int bits) { return wrap(hn::ShiftRightSame(a.v_, bits)); }
   friend Pack fma(Pack a, Pack b, Pack c) { return wrap(hn::MulAdd(a.v_, b.v_, c.v_)); }
+  friend Pack fnma(Pack a, Pack b, Pack c) { return wrap(hn::NegMulAdd(a.v_, b.v_, c.v_)); }
   friend Pack sqrt(Pack a) { return wrap(hn::Sqrt(a.v_)); }
   friend Pack max(Pack a, Pack b) { return wrap(hn::Max(a.v_, b.v_)); }
   friend Pack min(Pack a, Pack b) { return wrap(hn::Min(a.v_, b.v_)); }
@@ -143,8 +165,8 @@ class Pack {
 
   /// Lane j of pack i becomes lane i of pack j. What only serves packs that are not used afterwards costs nothing.
   MEANFREE_INLINE static void transpose(std::array<Pack, lanes>& packs) {
-    // Shuffles within blocks of 128 bits are the cheap ones, so whole blocks go to their places first.
-    constexpr int block = std::min<int>(16 / sizeof(T), lanes);
+    // Whole blocks go to their places first.
+    constexpr int block = block_lanes;
     static_assert(lanes <= 4 * block);
     if constexpr (lanes >= 2 * block) {
       pair_up<lanes / 2>(packs, [](Vector a, Vector b) {
@@ -175,6 +197,16 @@ class Pack {
     for (int i = 0; i < lanes; ++i) {
       if ((i & Distance) == 0)
         std::tie(packs[i].v_, packs[i + Distance].v_) = shuffle(packs[i].v_, packs[i + Distance].v_);
+    }
+  }
+
+  template <class Part>
+  MEANFREE_INLINE static void store_folded(Part part, hn::Vec<Part> v, T* to) {
+    if constexpr (hn::MaxLanes(Part{}) == block_lanes) {
+      hn::StoreU(v, part, to);
+    } else {
+      constexpr hn::Half<Part> half;
+      store_folded(half, hn::Add(hn::LowerHalf(half, v), hn::UpperHalf(half, v)), to);
     }
   }
 

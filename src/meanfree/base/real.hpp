@@ -41,6 +41,12 @@ MEANFREE_INLINE Real fma(Real a, Real b, Real c) {
   return std::fma(a, b, c);
 }
 
+/// c - a b
+template <std::floating_point Real>
+MEANFREE_INLINE Real fnma(Real a, Real b, Real c) {
+  return std::fma(-a, b, c);
+}
+
 template <std::floating_point Real>
 MEANFREE_INLINE Real sqrt(Real a) {
   return std::sqrt(a);

@@ -18,11 +18,14 @@ class EngineOf final : public Engine {
       : Engine(problem, device),
         problem_(problem),
         device_(device),
-        pairs_(atoms.set, problem.reach, problem.force_field.types > 1 ? std::optional(atoms.type) : std::nullopt),
+        pairs_(atoms.set, problem.reach, problem.force_field.types > 1 ? Properties{atoms.type} : Properties{}),
         forces_(problem.force_field, device) {
     forces_.runaway.fill(no_atom);
     pairs_.before_listing = [this] {
       visit_back_end(device_, [&](auto& on) { add_travel(on, atoms, pairs_.origin, nullptr); });
+    };
+    pairs_.after_listing = [this] {
+      if (problem_.force_field.types > 1) visit_back_end(device_, [&](auto& on) { show_types(on, atoms, pairs_.cloud); });
     };
   }
 

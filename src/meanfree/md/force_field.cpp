@@ -42,24 +42,22 @@ std::array<pairs::Curve, 2> curves_of(const Potential& potential) {
 ForceField::ForceField(const Potentials& potentials, bool is_double) {
   const bool is_alike = std::ranges::count(potentials.chosen, potentials.chosen[0]) == std::ssize(potentials.chosen);
   types = is_alike ? 1 : potentials.types;
-  numbers.resize(types * types * pair_numbers + pairs::SplineForm::window);
+  std::vector<std::array<double, pair_numbers>> records(types * types);
   std::array<std::vector<pairs::Curve>, 2> curves;
   bool has_other_kinds = false;
   for (Index pair = 0; pair < types * types; ++pair) {
     const Potential& potential = potentials.between(pair / types, pair % types);
-    const auto set = [&](PairNumber which, double value) {
-      numbers[(pair / types * pair_numbers + which) * types + pair % types] = value;
-    };
-    set(per_cutoff_squared, 1 / (potential.cutoff * potential.cutoff));
-    set(energy_shift, potential.shift());
+    records[pair][per_cutoff_squared] = 1 / (potential.cutoff * potential.cutoff);
+    records[pair][energy_shift] = potential.shift();
     has_other_kinds = has_other_kinds || !potential.lennard_jones;
     if (!potential.lennard_jones) continue;
     const auto [epsilon, sigma] = *potential.lennard_jones;
-    set(strength, epsilon / (sigma * sigma));
-    set(sigma_squared, sigma * sigma);
+    records[pair][strength] = epsilon / (sigma * sigma);
+    records[pair][sigma_squared] = sigma * sigma;
   }
+  numbers = pairs::lay_out_table<pair_numbers>(records);
   if (!has_other_kinds) {
-    form = is_alike ? Form::one_lennard_jones : Form::lennard_jones;
+    form = Form::lennard_jones;
     return;
   }
   for (Index pair = 0; pair < types * types; ++pair) {
@@ -67,13 +65,13 @@ ForceField::ForceField(const Potentials& potentials, bool is_double) {
     for (int i = 0; i < 2; ++i) curves[i].push_back(own[i]);
   }
   const double tolerance = is_double ? 1e-10 : 3e-6;
-  for (spline = {2, types};; ++spline.bits) {
+  for (spline = {2};; ++spline.bits) {
     auto [force_table, force_error] = pairs::fit_spline(spline, curves[0]);
     auto [energy_table, energy_error] = pairs::fit_spline(spline, curves[1]);
     forces = std::move(force_table);
     energies = std::move(energy_table);
     error = std::max(force_error, energy_error);
-    if (error <= tolerance || spline.bits == pairs::SplineForm::most_bits || 2 * spline.size() > most_coefficients)
+    if (error <= tolerance || spline.bits == pairs::SplineForm::most_bits || 2 * std::ssize(forces) > most_coefficients)
       break;
   }
 }

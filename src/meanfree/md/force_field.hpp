@@ -7,13 +7,13 @@ namespace meanfree::md {
 
 /// The potentials as the laws of `physics/laws.hpp` read them.
 struct ForceField {
-  enum class Form : std::uint8_t { one_lennard_jones, lennard_jones, splines };
+  enum class Form : std::uint8_t { lennard_jones, splines };
 
   ForceField(const Potentials& potentials, bool is_double);
 
   Form form = Form::splines;
   Index types;
-  std::vector<double> numbers;  ///< By the other's type, the `PairNumber`, and the own type.
+  std::vector<double> numbers;  ///< A table of each `PairNumber`, by the pair of types.
   pairs::SplineForm spline{};
   std::vector<double> forces;
   std::vector<double> energies;

@@ -8,9 +8,26 @@ namespace meanfree::md {
 template <class On, class Real, class Visit>
 void with_law_by_types(const ForceField& field, const Forces<Real>& forces, const Visit& visit) {
   using Table = View<On, const Real>;
-  const ByTypes<Table> by_types{{}, forces.numbers, field.types};
-  if (field.form != ForceField::Form::splines) return visit(LennardJonesByTypes<Table>{by_types});
-  visit(Splined<Table>{by_types, field.spline, forces.force_splines, forces.energy_splines});
+  std::array<Real, pair_numbers> first{};
+  std::ranges::copy(pairs::look_up<pair_numbers>(field.numbers, 0), first.begin());
+  const auto with = [&](auto is_one) {
+    const ByTypes<Table, is_one> by_types{{}, forces.numbers, field.types, first};
+    if (field.form == ForceField::Form::lennard_jones) return visit(LennardJones<Table, is_one>{by_types});
+    visit(Splined<Table, is_one>{by_types, field.spline, forces.force_splines, forces.energy_splines});
+  };
+  field.types == 1 ? with(std::true_type{}) : with(std::false_type{});
+}
+
+template <class On, class Real>
+struct TypeAsValue {
+  ItemView<On, std::int32_t> types;
+
+  MEANFREE_INLINE std::array<Real, 1> operator()(Index i) const { return {static_cast<Real>(types.get(i))}; }
+};
+
+template <class On, class Real>
+void show_types(On& on, const Atoms& atoms, pairs::Cloud<Real>& cloud) {
+  pairs::set_values<1>(on, cloud, TypeAsValue<On, Real>{atoms.type.view(on)});
 }
 
 template <class On, class Real>
@@ -49,13 +66,6 @@ void accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real
                                   duration,
                                   problem.clock.step / 2,
                                   std::min(std::pow(problem.longest_move() / problem.clock.step, 2), 1e300)};
-  if (field.form == ForceField::Form::one_lennard_jones) {
-    return pairs::sum_forces(
-        on, "forces", list,
-        LennardJones<Real>{
-            {}, static_cast<Real>(field.numbers[strength]), static_cast<Real>(field.numbers[sigma_squared])},
-        take);
-  }
   with_law_by_types<On>(field, forces,
                         [&](const auto& evaluator) { pairs::sum_forces(on, "forces", list, evaluator, take); });
 }
@@ -94,6 +104,8 @@ void find_coincident(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces
   pairs::sum_pairs(on, "overlaps", list, Coincident{}, TakeCoincident<On, Real>{atoms.set.id.view(on), forces.runaway});
 }
 
+MEANFREE_INSTANTIATE(show_types, float);
+MEANFREE_INSTANTIATE(show_types, double);
 MEANFREE_INSTANTIATE(accelerate, float);
 MEANFREE_INSTANTIATE(accelerate, double);
 MEANFREE_INSTANTIATE(find_energies, float);

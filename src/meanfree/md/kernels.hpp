@@ -22,6 +22,10 @@ struct Forces {
   Buffer<Index> runaway;  ///< The least id of an atom that the next step would move too far.
 };
 
+/// Gives the laws each atom's type.
+template <class On, class Real>
+void show_types(On& on, const Atoms& atoms, pairs::Cloud<Real>& cloud);
+
 /// Sets the accelerations, and lets them act on the velocities for this long.
 template <class On, class Real>
 void accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double duration);

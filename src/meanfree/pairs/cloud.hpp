@@ -5,15 +5,16 @@
 
 namespace meanfree::pairs {
 
-/// Points as the pair engine reads them. Each has a *slot*, in the order of its key. The owned ones, which come first
-/// among the points, are also grouped into *clusters*, whose members a CPU takes in the lanes of a pack.
+/// Points as the pair engine reads them: in the order of their keys, in *clusters*. A cluster that is not full has
+/// fillers, which lie far from all that is near it. One is *active* if it has an owned point.
 template <class Real>
 class Cloud {
  public:
-  /// The arrays hold three coordinates for each point, and any kind.
+  static constexpr std::int32_t filler = std::numeric_limits<std::int32_t>::max();
+
+  /// The array holds three coordinates for each point. The owned ones come first.
   struct Points {
     const Buffer<double>& positions;
-    const Buffer<std::int32_t>* kinds;
     Index owned;
     Index count;
   };
@@ -21,48 +22,46 @@ class Cloud {
   /// The longest ways that points have come. One that is not finite counts as infinite.
   struct Moves {
     double since_update = 0;
-    double of_owned = 0;  ///< From their origins.
+    double since_sorting = 0;
   };
 
   Cloud(Device& device, const Frame& frame);
 
   /// Throws a RunError for a point that lies far outside the box.
-  void sort(const Points& points);
+  void sort(const Points& given);
 
   /// For the same points, in new places.
-  Moves update(const Points& points, const Buffer<double>& origins);
+  Moves update(const Points& given);
 
-  /// The owned points in the order of their slots, in which a set keeps them for the sake of the cache.
+  /// The owned points in the order of their clusters, in which a set keeps them for the sake of the cache.
   void list_owned(Buffer<Index>& indices) const;
 
-  Device& device() const { return keys.device(); }
+  Device& device() const { return points.device(); }
 
   Frame frame;
   Index owned = 0;
-  Index slots = 0;
   Index clusters = 0;
-  Buffer<std::uint64_t> keys;
-  Buffer<std::int32_t> points;     ///< By slot.
-  Buffer<std::int32_t> directory;  ///< The first slot for each value of a key's high bits.
+  Buffer<Members<std::int32_t>> points;
+  Buffer<std::array<std::uint64_t, 2>> keys;  ///< Of a cluster's first and last point.
+  Buffer<std::int32_t> directory;             ///< For each value of a key's high bits, the first cluster to reach it.
   int directory_shift = 0;
-  Buffer<Place<Real>> places;
-  Buffer<std::int32_t> members;         ///< The slots of the owned points.
-  Buffer<std::int32_t> cluster_starts;  ///< Among those.
-  Buffer<Real> values;                  ///< By slot: what a law reads of a point. See `set_values`.
+  Buffer<std::int32_t> active_before;  ///< By cluster, and for their end.
+  Buffer<Places<Real>> places;
+  Buffer<std::array<Members<double>, 3>> origins;  ///< The Cartesian positions at sorting, in `unit_of`.
+  Buffer<Members<Real>> values;                    ///< What a law reads of the points. See `set_values`.
+  int values_per_point = 0;
   Buffer<float> moves;
 };
 
-/// How many points a cluster has on a device.
-template <class Real>
-Index cluster_size_on(const Device& device);
+/// Arrays by cluster have so many more entries, which a pack may read.
+inline constexpr Index spare_clusters = 4;
 
 template <class On, class Real>
-void sort_cloud(On& on, Cloud<Real>& cloud, const typename Cloud<Real>::Points& points);
+void sort_cloud(On& on, Cloud<Real>& cloud, const typename Cloud<Real>::Points& given);
 
-/// Without origins, it sets the places anew and measures no moves.
+/// Sets the places. Those of a cloud that is new also become its origins.
 template <class On, class Real>
-void place_points(On& on, Cloud<Real>& cloud, const typename Cloud<Real>::Points& points,
-                  const Buffer<double>* origins);
+void place_points(On& on, Cloud<Real>& cloud, const Buffer<double>& positions, bool is_new);
 
 template <class On, class Real>
 void list_owned_points(On& on, const Cloud<Real>& cloud, Buffer<Index>& indices);

@@ -10,125 +10,184 @@ MEANFREE_INLINE Point point_at(const Numbers& numbers, Index i) {
   return {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
 }
 
-template <class On, class Real>
-void sort_by_place(On& on, Cloud<Real>& cloud, const Buffer<double>& position_buffer) {
-  const Frame frame = cloud.frame;
-  const Index slots = cloud.slots;
+/// Points in the order of their keys.
+struct Sorted {
+  Buffer<std::uint64_t> keys;
+  Buffer<std::int32_t> points;
+};
+
+template <class On>
+Sorted sort_by_place(On& on, const Frame frame, const Buffer<double>& position_buffer, Index count) {
+  Sorted sorted{{on, "keys", count}, {on, "sorted points", count}};
+  Buffer<std::int32_t> stray_buffer(on, "strays", 1);
+  stray_buffer.fill(0);
   const View<On, const double> positions(position_buffer);
-  const View<On, std::uint64_t> keys(cloud.keys);
-  const View<On, std::int32_t> points(cloud.points);
-  const View<On, float> strays(cloud.moves);
-  cloud.moves.fill(0);
-  launch(on, "keys", slots, [=] MEANFREE_LAMBDA(Index i) {
+  const View<On, std::uint64_t> keys(sorted.keys);
+  const View<On, std::int32_t> points(sorted.points);
+  const View<On, std::int32_t> strays(stray_buffer);
+  launch(on, "keys", count, [=] MEANFREE_LAMBDA(Index i) {
     const Cell cell = frame.cell_of(frame.reach.cartesian(point_at(positions, i)));
     if (cell[0] < 0 || cell[1] < 0 || cell[2] < 0) strays.atomic_max(0, 1);
     keys[i] = frame.key_of(cell);
     points[i] = static_cast<std::int32_t>(i);
   });
-  if (cloud.moves.read({0, 1})[0] > 0)
+  if (stray_buffer.read({0, 1})[0] > 0)
     throw RunError("a particle lies far outside the box; keep them inside, or make the box larger");
-  sort_by_key(cloud.keys, cloud.points, slots, static_cast<int>(std::bit_width(frame.keys())));
-
-  const View<On, std::int32_t> directory(cloud.directory);
-  const int shift = cloud.directory_shift;
-  const std::uint64_t last = (frame.keys() >> shift) + 1;
-  launch(on, "directory", slots + 1, [=] MEANFREE_LAMBDA(Index slot) {
-    const std::uint64_t end = slot < slots ? keys.get(slot) >> shift : last;
-    for (std::uint64_t entry = slot > 0 ? (keys.get(slot - 1) >> shift) + 1 : 0; entry <= end; ++entry)
-      directory[entry] = static_cast<std::int32_t>(slot);
-  });
+  sort_by_key(sorted.keys, sorted.points, count, static_cast<int>(std::bit_width(frame.keys())));
+  return sorted;
 }
 
-/// Flag, scan and place, for the members and then for the clusters' starts.
+/// Flag, scan and place. The first point of a stretch of a column flags every fourth of it.
+template <class On, class Real>
+void form_clusters(On& on, Cloud<Real>& cloud, const Sorted& sorted) {
+  const Index count = sorted.keys.size();
+  const int bits = cloud.frame.stretch_bits;
+  const View<On, const std::uint64_t> keys(sorted.keys);
+  const View<On, const std::int32_t> sorted_points(sorted.points);
+  Buffer<std::int32_t> number_buffer(on, "clusters before a point", count + 1);
+  number_buffer.fill(0);
+  const View<On, std::int32_t> numbers(number_buffer);
+  launch(on, "flag clusters", count, [=] MEANFREE_LAMBDA(Index first) {
+    if (first > 0 && keys[first - 1] >> bits == keys[first] >> bits) return;
+    for (Index i = first; i < count && keys[i] >> bits == keys[first] >> bits; i += cluster_size) numbers[i] = 1;
+  });
+  const Index clusters = cloud.clusters = exclusive_scan(number_buffer, count + 1);
+
+  reserve(cloud.points, clusters);
+  reserve(cloud.keys, clusters + 1);
+  reserve(cloud.active_before, clusters + 1);
+  const View<On, Members<std::int32_t>> points(cloud.points);
+  const View<On, std::array<std::uint64_t, 2>> ends(cloud.keys);
+  const View<On, std::int32_t> active(cloud.active_before);
+  const Index owned = cloud.owned;
+  launch(on, "form clusters", count + 1, [=] MEANFREE_LAMBDA(Index first) {
+    const Index cluster = numbers.get(first);
+    if (first < count && numbers.get(first + 1) == cluster) return;
+    Members<std::int32_t> members;
+    std::array<std::uint64_t, 2> own = {first < count ? keys[first] : ~std::uint64_t{0}, 0};
+    std::int32_t is_active = 0;
+    for (Index n = 0; n < cluster_size; ++n) {
+      const bool is_member = first + n < count && keys[first + n] >> bits == own[0] >> bits;
+      members[n] = is_member ? sorted_points[first + n] : Cloud<Real>::filler;
+      if (is_member) own[1] = keys[first + n];
+      if (members[n] < owned) is_active = 1;
+    }
+    if (first < count) points.set(cluster, members);
+    ends.set(cluster, own);
+    active.set(cluster, is_active);
+  });
+  exclusive_scan(cloud.active_before, clusters + 1);
+}
+
 template <class On, class Real>
 void sort_cloud(On& on, Cloud<Real>& cloud, const typename Cloud<Real>::Points& given) {
-  sort_by_place(on, cloud, given.positions);
-  const Index owned = cloud.owned;
-  const CloudView<On, Real> sorted(cloud);
-  Buffer<std::int32_t> rank_buffer(on, "owned points before a slot", cloud.slots);
-  const View<On, std::int32_t> ranks(rank_buffer);
-  launch(on, "flag members", cloud.slots,
-         [=] MEANFREE_LAMBDA(Index slot) { ranks[slot] = sorted.points[slot] < owned ? 1 : 0; });
-  exclusive_scan(rank_buffer, cloud.slots);
-
-  Buffer<std::int32_t> number_buffer(on, "clusters before a member", owned + 1);
-  number_buffer.fill({owned, owned + 1}, 1);
-  const View<On, std::int32_t> numbers(number_buffer);
-  const View<On, std::int32_t> members(cloud.members);
-  launch(on, "flag clusters", cloud.slots, [=] MEANFREE_LAMBDA(Index slot) {
-    if (sorted.points[slot] >= owned) return;
-    const int bits = sorted.frame.stretch_bits;
-    const std::int32_t before = ranks.get(slot) - ranks.get(sorted.first_from(sorted.keys[slot] >> bits << bits));
-    members[ranks.get(slot)] = static_cast<std::int32_t>(slot);
-    numbers[ranks.get(slot)] = (before & (sorted.frame.cluster_size - 1)) == 0 ? 1 : 0;
+  form_clusters(on, cloud, sort_by_place(on, cloud.frame, given.positions, given.count));
+  const Index clusters = cloud.clusters;
+  int shift = Frame::coarse_bits;
+  while ((cloud.frame.keys() >> shift) > static_cast<std::uint64_t>(32 * clusters + 16384)) ++shift;
+  cloud.directory_shift = shift;
+  const std::uint64_t last = (cloud.frame.keys() >> shift) + 1;
+  reserve(cloud.directory, static_cast<Index>(last) + 1);
+  const View<On, const std::array<std::uint64_t, 2>> keys(cloud.keys);
+  const View<On, std::int32_t> directory(cloud.directory);
+  launch(on, "directory", clusters + 1, [=] MEANFREE_LAMBDA(Index cluster) {
+    const std::uint64_t end = cluster < clusters ? keys[cluster][1] >> shift : last;
+    for (std::uint64_t entry = cluster > 0 ? (keys[cluster - 1][1] >> shift) + 1 : 0; entry <= end; ++entry)
+      directory[entry] = static_cast<std::int32_t>(cluster);
   });
-  cloud.clusters = exclusive_scan(number_buffer, owned + 1) - 1;
-
-  reserve(cloud.cluster_starts, cloud.clusters + 1);
-  const View<On, std::int32_t> starts(cloud.cluster_starts);
-  launch(on, "start clusters", owned + 1, [=] MEANFREE_LAMBDA(Index member) {
-    if (member == owned || numbers.get(member + 1) > numbers.get(member))
-      starts[numbers.get(member)] = static_cast<std::int32_t>(member);
-  });
-  on.wait();
 }
 
-template <class On, class Real>
-struct PlacePoint {
-  Reach reach;
-  double per_unit;
+/// Its loops over the members have no branch, so that a CPU uses its vectors.
+template <class On, class Real, bool IsNew>
+struct PlacePoints {
+  Reach scaled;     ///< Its axes give coordinates.
+  double far;       ///< Where fillers are, along z from the first member.
   double per_area;  ///< One over the cutoff's square.
-  Index owned;
-  bool has_kinds;
-  bool measures;
   View<On, const double> positions;
-  View<On, const double> origins;
-  View<On, const std::int32_t> kinds;
-  View<On, const std::int32_t> points;
-  View<On, Place<Real>> places;
+  View<On, const Members<std::int32_t>> points;
+  View<On, Places<Real>> places;
+  View<On, std::array<Members<double>, 3>> origins;
   View<On, float> moves;
 
-  MEANFREE_INLINE void operator()(Index slot) const {
-    const Index point = points[slot];
-    const Point position = point_at(positions, point);
-    const Point in_units = per_unit * reach.cartesian(position);
-    Place<Real> place = {to_coordinate<Real>(in_units[0]), to_coordinate<Real>(in_units[1]),
-                         to_coordinate<Real>(in_units[2])};
-    if (measures) {
-      const Place<Real> before = places.get(slot);
-      place[3] = before[3];
-      moves.atomic_max(0, static_cast<float>(squared_length(differences(place, before))));
-      if (point < owned) {
-        const Point way = reach.cartesian(position - point_at(origins, point));
-        const double square = per_area * dot(way, way);
-        moves.atomic_max(1, square < 1e30 ? static_cast<float>(square) : 1e30F);
+  MEANFREE_INLINE void operator()(Range clusters) const {
+    Members<Real> since_update{};
+    Members<double> since_sorting{};
+    for (Index cluster = clusters.begin; cluster < clusters.end; ++cluster) {
+      const std::array<Members<double>, 3> now = coordinates(points[cluster]);
+      Places<Real> own;
+      for (int a = 0; a < 3; ++a) {
+        for (int n = 0; n < cluster_size; ++n) own[a][n] = to_coordinate<Real>(now[a][n]);
       }
-    } else if (has_kinds) {
-      place[3] = kinds[point];
+      if constexpr (IsNew) {
+        origins.set(cluster, now);
+      } else {
+        const Places<Real> before = places.get(cluster);
+        const std::array<Members<double>, 3> origin = origins.get(cluster);
+#pragma omp simd
+        for (int n = 0; n < cluster_size; ++n) {
+          const Real step = squared_length(differences(of_member(own, n), of_member(before, n)));
+          since_update[n] = step < since_update[n] ? since_update[n] : step;
+          const double way = squared_length(differences(of_member(now, n), of_member(origin, n)));
+          const double finite = way < 1e300 ? way : 1e300;
+          since_sorting[n] = finite < since_sorting[n] ? since_sorting[n] : finite;
+        }
+      }
+      places.set(cluster, own);
     }
-    places.set(slot, place);
+    for (int n = 0; n < cluster_size && !IsNew; ++n) {
+      moves.atomic_max(0, static_cast<float>(since_update[n] < Real(1e30) ? since_update[n] : Real(1e30)));
+      moves.atomic_max(1, static_cast<float>(std::min(per_area * since_sorting[n], 1e30)));
+    }
+  }
+
+  MEANFREE_INLINE std::array<Members<double>, 3> coordinates(const Members<std::int32_t>& members) const {
+    std::array<Members<double>, 3> all;
+#pragma omp simd
+    for (int n = 0; n < cluster_size; ++n) {
+      const bool is_filler = members[n] == Cloud<Real>::filler;
+      const Point point = scaled.cartesian(point_at(positions, is_filler ? members[0] : members[n]));
+      all[0][n] = point[0];
+      all[1][n] = point[1];
+      all[2][n] = point[2] + (is_filler ? far : 0);
+    }
+    return all;
   }
 };
 
 template <class On, class Real>
-void place_points(On& on, Cloud<Real>& cloud, const typename Cloud<Real>::Points& points,
-                  const Buffer<double>* origins) {
-  const Reach& reach = cloud.frame.reach;
-  launch_heavy(on, "place points", cloud.slots, 2048,
-               PlacePoint<On, Real>{reach, 1 / unit_of<Real>(cloud.frame), 1 / (reach.cutoff * reach.cutoff),
-                                    cloud.owned, points.kinds != nullptr, origins != nullptr, points.positions,
-                                    origins != nullptr ? *origins : points.positions,
-                                    points.kinds != nullptr ? *points.kinds : cloud.points, cloud.points, cloud.places,
-                                    cloud.moves});
+void place_points(On& on, Cloud<Real>& cloud, const Buffer<double>& positions, bool is_new) {
+  const double unit = unit_of<Real>(cloud.frame);
+  Reach scaled = cloud.frame.reach;
+  for (Point& axis : scaled.axes) axis = axis / unit;
+  const auto run = [&](auto is_new) {
+    launch_over_clusters(
+        on, "place points", cloud.clusters,
+        PlacePoints<On, Real, is_new>{scaled, 16 * scaled.listed() / unit, std::pow(unit / scaled.cutoff, 2), positions,
+                                      cloud.points, cloud.places, cloud.origins, cloud.moves});
+  };
+  is_new ? run(std::true_type{}) : run(std::false_type{});
 }
 
 template <class On, class Real>
 void list_owned_points(On& on, const Cloud<Real>& cloud, Buffer<Index>& index_buffer) {
-  const View<On, const std::int32_t> points(cloud.points);
-  const View<On, const std::int32_t> members(cloud.members);
+  const Index owned = cloud.owned;
+  const View<On, const Members<std::int32_t>> points(cloud.points);
+  Buffer<std::int32_t> start_buffer(on, "owned points before a cluster", cloud.clusters);
+  const View<On, std::int32_t> starts(start_buffer);
+  launch(on, "count owned points", cloud.clusters, [=] MEANFREE_LAMBDA(Index cluster) {
+    std::int32_t count = 0;
+    for (const std::int32_t point : points[cluster]) count += point < owned ? 1 : 0;
+    starts[cluster] = count;
+  });
+  exclusive_scan(start_buffer, cloud.clusters);
   const View<On, Index> indices(index_buffer);
-  launch(on, "order of the points", cloud.owned,
-         [=] MEANFREE_LAMBDA(Index member) { indices[member] = points[members[member]]; });
+  launch(on, "order of the points", cloud.clusters, [=] MEANFREE_LAMBDA(Index cluster) {
+    Index next = starts.get(cluster);
+    for (const std::int32_t point : points[cluster]) {
+      if (point < owned) indices[next++] = point;
+    }
+  });
+  on.wait();
 }
 
 MEANFREE_INSTANTIATE(sort_cloud, float);

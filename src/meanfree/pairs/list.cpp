@@ -9,31 +9,55 @@ namespace {
 /// Distances are compared in float32.
 constexpr double rounding = 1 + 1e-5;
 
+/// Fewer active clusters are not worth another thread.
+constexpr Index least_band = 48;
+
 }  // namespace
 
 template <class Real>
-List<Real>::List(const Cloud<Real>& centres, const Cloud<Real>& others)
+List<Real>::List(const Cloud<Real>& centres, const Cloud<Real>& others, bool is_halved)
     : centres(centres),
       others(others),
+      is_halved(is_halved),
+      bands(centres.device(), "bands of the pair list", 0),
       spans(centres.device(), "spans of the pair list", 0),
       entries(centres.device(), "pair list", 0),
       near(centres.device(), "near pairs", 0),
-      taken(centres.device(), "length of the pair list", 1) {}
+      tallies(centres.device(), "tallies of the pair list", 2) {}
+
+template <class Real>
+List<Real>::List(const Cloud<Real>& centres, const Cloud<Real>& others) : List(centres, others, false) {}
+
+template <class Real>
+List<Real>::List(const Cloud<Real>& cloud) : List(cloud, cloud, cloud.device().info().kind == DeviceKind::cpu) {}
+
+template <class Real>
+void List<Real>::cut_bands() {
+  const std::vector<std::int32_t> before = centres.active_before.read({0, centres.clusters + 1});
+  const Index active = before.back();
+  const Index count = std::clamp<Index>(active / least_band, 1, Index{cpu::threads()} * (is_halved ? 1 : 16));
+  std::vector<Range> cut;
+  const auto start = [&](Index band) { return std::ranges::lower_bound(before, band * active / count) - before.begin(); };
+  for (Index band = 0; band < count; ++band) cut.push_back({start(band), start(band + 1)});
+  bands = Buffer<Range>(centres.device(), "bands of the pair list", cut);
+}
 
 template <class Real>
 void List<Real>::build() {
   Device& device = centres.device();
+  if (device.info().kind == DeviceKind::cpu) cut_bands();
   reserve(spans, centres.clusters);
   for (;;) {
-    taken.fill(0);
+    tallies.fill(0);
     visit_back_end(device, [&](auto& on) { find_entries(on, *this, rounding * centres.frame.reach.listed()); });
-    const Index needed = taken.read({0, 1})[0];
-    if (needed <= entries.size()) break;
+    const std::vector<Index> found = tallies.read(tallies.all());
+    furthest_ahead = found[1];
+    if (found[0] <= entries.size()) break;
     // The old ones go first, for the sake of the peak. Room that is not used takes no memory on a CPU.
     entries.resize(0);
     near.resize(0);
-    entries.resize(round_up(needed + needed / 4, entries_per_word));
-    near.resize(entries.size() / entries_per_word);
+    entries.resize(found[0] + found[0] / 4);
+    near.resize(entries.size());
   }
   prune();
 }
@@ -48,7 +72,7 @@ template <class Real>
 void List<Real>::prune() {
   const Reach& reach = centres.frame.reach;
   visit_back_end(centres.device(),
-                 [&](auto& on) { mark_near(on, *this, rounding * (reach.cutoff + reach.inner_skin())); });
+                 [&](auto& on) { find_near(on, *this, rounding * (reach.cutoff + reach.inner_skin())); });
   moved_ = 0;
 }
 

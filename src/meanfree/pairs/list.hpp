@@ -4,19 +4,27 @@
 
 namespace meanfree::pairs {
 
-/// A list's entries have a bit each, in words of this many, that tells whether they are near now.
-inline constexpr Index entries_per_word = 16;
+/// A cluster's part of a list.
+struct Span {
+  Index first;
+  std::int32_t listed;
+  std::int32_t near;
+};
 
-/// For each cluster of one cloud, the slots of another, which may be the same, that are near any of its members.
+/// For each active cluster of one cloud, the clusters of another that are near it, in rising order.
 ///
-/// Each pair is listed from both sides. That takes more arithmetic than sharing a force, but no thread or rank writes
-/// to another's particles, and a law need not be symmetric. A sum goes through the slots in order, and those past the
-/// cutoff add exactly nothing. So its bits depend neither on the threads nor on when the list was pruned.
+/// A sum goes through them in that order, and those past the cutoff add exactly nothing. So its bits do not depend on
+/// when the list was pruned.
 template <class Real>
 class List {
  public:
   /// The clouds must have one frame, and outlive this.
   List(const Cloud<Real>& centres, const Cloud<Real>& others);
+
+  /// Of a cloud with itself. On a CPU, each thread then takes one *band* of the clusters. Two active clusters of a
+  /// band are only listed by the first, which sums for both. All other pairs are listed from both sides, so no thread
+  /// or rank ever writes to another's particles.
+  explicit List(const Cloud<Real>& cloud);
 
   /// For after either cloud was sorted. The other's points may have moved by half the skin since it was.
   void build();
@@ -26,12 +34,20 @@ class List {
 
   const Cloud<Real>& centres;
   const Cloud<Real>& others;
-  Buffer<Range> spans;  ///< By cluster. Each starts at a whole word.
+  const bool is_halved;
+  Buffer<Range> bands;  ///< What a CPU's thread takes at a time.
+  Buffer<Span> spans;
   Buffer<std::int32_t> entries;
-  Buffer<std::uint16_t> near;
-  Buffer<Index> taken;  ///< Of the entries, by the last build. It may be more than there are.
+  Buffer<std::int32_t> near;  ///< Those of the entries that were near at the last pruning.
+
+  /// How many entries the last build needed, which may be more than there are. Then, how far past its cluster an
+  /// entry of the same band lies at most.
+  Buffer<Index> tallies;
+  Index furthest_ahead = 0;
 
  private:
+  List(const Cloud<Real>& centres, const Cloud<Real>& others, bool is_halved);
+  void cut_bands();
   void prune();
 
   double moved_ = 0;
@@ -41,6 +57,6 @@ template <class On, class Real>
 void find_entries(On& on, List<Real>& list, double radius);
 
 template <class On, class Real>
-void mark_near(On& on, List<Real>& list, double radius);
+void find_near(On& on, List<Real>& list, double radius);
 
 }  // namespace meanfree::pairs

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <vector>
 
 #include "meanfree/pairs/cloud_view.hpp"
@@ -9,45 +10,60 @@
 
 namespace meanfree::pairs {
 
-constexpr Index clusters_per_task = 16;
-
-/// Tells whether a place is within a radius of any member of a cluster.
+/// Tells whether any member of a cluster is within a radius of any of another.
 template <class On, class Real>
-class Nearness {
- public:
-  MEANFREE_INLINE Nearness(const CloudView<On, Real>& centres, Index cluster, Real square)
-      : centres_(centres), members_(centres.cluster(cluster)), square_(square) {}
-
-  MEANFREE_INLINE bool operator()(const Place<Real>& place) const {
+struct Nearness {
+  MEANFREE_INLINE bool operator()(const Places<Real>& other) const {
     bool is_near = false;
-    for (Index member = members_.begin; member < members_.end && !is_near; ++member) {
-      is_near = squared_length(differences(centres_.places.get(centres_.members[member]), place)) < square_;
+    for (int n = 0; n < cluster_size * cluster_size; ++n) {
+      is_near |=
+          squared_length(differences(of_member(own, n / cluster_size), of_member(other, n % cluster_size))) < square;
     }
     return is_near;
   }
 
- private:
-  const CloudView<On, Real>& centres_;
-  Range members_;
-  Real square_;
+  Places<Real> own;
+  Real square;
 };
 
 #ifndef __CUDACC__
 template <class Real>
 class Nearness<Cpu, Real> {
- public:
-  MEANFREE_INLINE Nearness(const CloudView<Cpu, Real>& centres, Index cluster, Real square)
-      : own_(coordinates_in_lanes<Real>(centres, centres.cluster(cluster))), square_(Pack<Real>::all(square)) {}
+  using In = Lanes<Real>;
 
-  MEANFREE_INLINE bool operator()(const Place<Real>& place) const {
-    return (squared_length(differences(own_, place)) < square_).any();
+ public:
+  MEANFREE_INLINE Nearness(const Places<Real>& own, Real square) : square_(Pack<Real>::all(square)) {
+    unroll<0, In::groups>([&](auto group) { own_[group] = In::own(own, group); });
+  }
+
+  MEANFREE_INLINE bool operator()(const Places<Real>& other) const {
+    const auto squares = [&](int n) {
+      return squared_length(differences(own_[n / In::parts], In::other(other, n % In::parts)));
+    };
+    Pack<Real> least = squares(0);
+    unroll<1, In::groups * In::parts>([&](auto n) { least = min(least, squares(n)); });
+    return (least < square_).any();
   }
 
  private:
-  std::array<Pack<Coordinate<Real>>, 3> own_;
+  std::array<std::array<Pack<Coordinate<Real>>, 3>, In::groups> own_;
   Pack<Real> square_;
 };
 #endif
+
+/// Copies the clusters that are near, and returns how many. It has no branch on a distance, which a CPU could not
+/// predict, and so also writes some that it does not count.
+template <class On, class Real, class From, class To>
+MEANFREE_INLINE std::int32_t keep_near(const Nearness<On, Real>& is_near, View<On, const Places<Real>> places,
+                                       const From& from, Range some, const To& to, Index first) {
+  Index next = first;
+  for (Index i = some.begin; i < some.end; ++i) {
+    const std::int32_t other = from[i];
+    to[next] = other;
+    next += is_near(places[other]) ? 1 : 0;
+  }
+  return static_cast<std::int32_t>(next - first);
+}
 
 template <class Real>
 Real square_in_units(const Frame& frame, double radius) {
@@ -59,101 +75,136 @@ template <class On, class Real>
 struct FindEntries {
   CloudView<On, Real> centres;
   CloudView<On, Real> others;
-  double radius;
   Real square;
-  View<On, Range> spans;
+  bool is_halved;
+  View<On, const Range> bands;
+  View<On, Span> spans;
   View<On, std::int32_t> entries;
-  View<On, Index> taken;
+  View<On, Index> tallies;
 
-  MEANFREE_INLINE void operator()(Index cluster) const {
+  MEANFREE_INLINE void operator()(Index task) const {
     if constexpr (On::kind == DeviceKind::cpu) {
-      copy_from_scratch(cluster);
+      list_band(bands[task]);
     } else {
-      Index count = 0;
-      for_each_entry(cluster, [&](Index /*slot*/) { ++count; });
-      Index next = claim(cluster, count);
-      if (next >= 0) for_each_entry(cluster, [&](Index slot) { entries[next++] = static_cast<std::int32_t>(slot); });
+      std::int32_t count = 0;
+      for_each_entry(task, [&](Index /*other*/) { ++count; });
+      Index next = count > 0 ? tallies.atomic_add(0, count) : 0;
+      spans.set(task, {next, count, 0});
+      if (next + count > entries.size()) return;
+      for_each_entry(task, [&](Index other) { entries[next++] = static_cast<std::int32_t>(other); });
     }
-  }
-
-  /// Returns the first of them, or -1 if there is no room.
-  MEANFREE_INLINE Index claim(Index cluster, Index count) const {
-    const Index first = count > 0 ? taken.atomic_add(0, round_up(count, entries_per_word)) : 0;
-    spans.set(cluster, {first, first + count});
-    return first + round_up(count, entries_per_word) <= entries.size() ? first : -1;
   }
 
   template <class Visit>
   MEANFREE_INLINE void for_each_entry(Index cluster, const Visit& visit) const {
-    const Nearness<On, Real> is_near(centres, cluster, square);
-    others.for_each_stretch_near(centres, cluster, radius, [&](Range slots) {
-      for (Index slot = slots.begin; slot < slots.end; ++slot) {
-        if (is_near(others.places.get(slot))) visit(slot);
+    if (!centres.is_active(cluster)) return;
+    const Nearness<On, Real> is_near{centres.places[cluster], square};
+    others.for_each_stretch_near(centres.keys[cluster], [&](Range some) {
+      for (Index other = some.begin; other < some.end; ++other) {
+        if (is_near(others.places[other])) visit(other);
       }
     });
   }
 
-  /// With no branch on a distance, which the CPU could not predict.
-  void copy_from_scratch(Index cluster) const {
+  /// Threads claim entries for many clusters at once, since that is slow.
+  void list_band(Range band) const {
+    constexpr Index at_once = 128;
     thread_local std::vector<std::int32_t> scratch;
-    const Nearness<On, Real> is_near(centres, cluster, square);
-    Index count = 0;
-    others.for_each_stretch_near(centres, cluster, radius, [&](Range slots) MEANFREE_INLINED {
-      if (std::ssize(scratch) < count + slots.size()) scratch.resize(2 * (count + slots.size()));
-      std::int32_t* next = scratch.data() + count;
-      const Place<Real>* const places = &others.places[0];
-      for (Index slot = slots.begin; slot < slots.end; ++slot) {
-        *next = static_cast<std::int32_t>(slot);
-        next += is_near(places[slot]) ? 1 : 0;
+    Index ahead = 0;
+    for (Index first = band.begin; first < band.end; first += at_once) {
+      const Range some{first, std::min(first + at_once, band.end)};
+      Index count = 0;
+      for (Index cluster = some.begin; cluster < some.end; ++cluster) {
+        Span& span = spans[cluster] = {count, 0, 0};
+        if (!centres.is_active(cluster)) continue;
+        const Index end = add_candidates(cluster, {is_halved ? band.begin : cluster, cluster}, scratch, count);
+        std::int32_t* const all = scratch.data();
+        count += span.listed = keep_near<On, Real>({centres.places[cluster], square}, others.places, all, {count, end},
+                                                   all, count);
+        if (span.listed > 0) ahead = std::max(ahead, std::min<Index>(all[count - 1], band.end) - cluster);
       }
-      count = next - scratch.data();
+      const Index start = count > 0 ? tallies.atomic_add(0, count) : 0;
+      for (Index cluster = some.begin; cluster < some.end; ++cluster) spans[cluster].first += start;
+      if (count > 0 && start + count <= entries.size()) std::copy_n(scratch.begin(), count, &entries[start]);
+    }
+    tallies.atomic_max(1, ahead);
+  }
+
+  /// All that may be near, but for the active ones among `listing`, which list the cluster themselves.
+  MEANFREE_INLINE Index add_candidates(Index cluster, Range listing, std::vector<std::int32_t>& scratch,
+                                       Index count) const {
+    constexpr int at_once = 16;
+    others.for_each_stretch_near(centres.keys[cluster], [&](Range some) MEANFREE_INLINED {
+      const Range shared = some.clipped(listing);
+      const bool has_gaps = !shared.empty() && (shared.begin > some.begin || others.active_among(shared) < shared.size());
+      if (std::ssize(scratch) < count + some.size() + at_once) scratch.resize(2 * (count + some.size() + at_once));
+      std::int32_t* const all = scratch.data();
+      if (has_gaps) {
+        for (Index other = some.begin; other < some.end; ++other) {
+          all[count] = static_cast<std::int32_t>(other);
+          count += listing.contains(other) && others.is_active(other) ? 0 : 1;
+        }
+        return;
+      }
+      const Index first = shared.empty() ? some.begin : shared.end;
+      Index done = 0;
+      do {
+        std::iota(all + count + done, all + count + done + at_once, static_cast<std::int32_t>(first + done));
+        done += at_once;
+      } while (first + done < some.end);
+      count += some.end - first;
     });
-    if (const Index first = claim(cluster, count); first >= 0 && count > 0)
-      std::copy_n(scratch.begin(), count, &entries[first]);
+    return count;
   }
 };
 
+/// A kernel of a list takes a band on a CPU, and else a cluster.
 template <class On, class Real>
-void find_entries(On& on, List<Real>& list, double radius) {
-  launch_heavy(
-      on, "list pairs", list.centres.clusters, clusters_per_task,
-      FindEntries<On, Real>{CloudView<On, Real>(list.centres), CloudView<On, Real>(list.others), radius,
-                            square_in_units<Real>(list.centres.frame, radius), list.spans, list.entries, list.taken});
+Index tasks_of(const List<Real>& list) {
+  return On::kind == DeviceKind::cpu ? list.bands.size() : list.centres.clusters;
 }
 
 template <class On, class Real>
-struct MarkNear {
-  CloudView<On, Real> centres;
-  View<On, const Place<Real>> places;
-  Real square;
-  View<On, const Range> spans;
-  View<On, const std::int32_t> entries;
-  View<On, std::uint16_t> near;
+void find_entries(On& on, List<Real>& list, double radius) {
+  launch_tasks(on, "list pairs", tasks_of<On>(list),
+               FindEntries<On, Real>{CloudView<On, Real>(list.centres), CloudView<On, Real>(list.others),
+                                     square_in_units<Real>(list.centres.frame, radius), list.is_halved, list.bands,
+                                     list.spans, list.entries, list.tallies});
+}
 
-  MEANFREE_INLINE void operator()(Index cluster) const {
-    const Range span = spans[cluster];
-    if (span.empty()) return;
-    const Nearness<On, Real> is_near(centres, cluster, square);
-    for (Index first = span.begin; first < span.end; first += entries_per_word) {
-      unsigned bits = 0;
-      for (Index i = std::min(first + entries_per_word, span.end) - 1; i >= first; --i)
-        bits = 2 * bits + (is_near(places[entries[i]]) ? 1 : 0);
-      near[first / entries_per_word] = static_cast<std::uint16_t>(bits);
+template <class On, class Real>
+struct FindNear {
+  View<On, const Places<Real>> centres;
+  View<On, const Places<Real>> others;
+  Real square;
+  View<On, const Range> bands;
+  View<On, Span> spans;
+  View<On, const std::int32_t> entries;
+  View<On, std::int32_t> near;
+
+  MEANFREE_INLINE void operator()(Index task) const {
+    const Range band = On::kind == DeviceKind::cpu ? bands[task] : Range{task, task + 1};
+    for (Index cluster = band.begin; cluster < band.end; ++cluster) {
+      Span span = spans.get(cluster);
+      if (span.listed == 0) continue;
+      span.near = keep_near<On, Real>({centres[cluster], square}, others, entries,
+                                      {span.first, span.first + span.listed}, near, span.first);
+      spans.set(cluster, span);
     }
   }
 };
 
 template <class On, class Real>
-void mark_near(On& on, List<Real>& list, double radius) {
-  launch_heavy(
-      on, "prune pairs", list.centres.clusters, clusters_per_task,
-      MarkNear<On, Real>{CloudView<On, Real>(list.centres), list.others.places,
-                         square_in_units<Real>(list.centres.frame, radius), list.spans, list.entries, list.near});
+void find_near(On& on, List<Real>& list, double radius) {
+  launch_tasks(on, "prune pairs", tasks_of<On>(list),
+               FindNear<On, Real>{list.centres.places, list.others.places,
+                                  square_in_units<Real>(list.centres.frame, radius), list.bands, list.spans,
+                                  list.entries, list.near});
 }
 
 MEANFREE_INSTANTIATE(find_entries, float);
 MEANFREE_INSTANTIATE(find_entries, double);
-MEANFREE_INSTANTIATE(mark_near, float);
-MEANFREE_INSTANTIATE(mark_near, double);
+MEANFREE_INSTANTIATE(find_near, float);
+MEANFREE_INSTANTIATE(find_near, double);
 
 }  // namespace meanfree::pairs

@@ -9,22 +9,20 @@ constexpr double most_load = 1.1;
 }  // namespace
 
 template <class Real>
-Neighbourhood<Real>::Neighbourhood(Particles<double>& particles, const Reach& reach,
-                                   std::optional<Property<std::int32_t>> kinds)
+Neighbourhood<Real>::Neighbourhood(Particles<double>& particles, const Reach& reach, Properties lasting)
     : origin(particles.add_property<Point>("origin")),
-      cloud(particles.domain().device(),
-            {particles.domain().space(), reach, cluster_size_on<Real>(particles.domain().device())}),
-      list(cloud, cloud),
+      cloud(particles.domain().device(), {particles.domain().space(), reach}),
+      list(cloud),
       particles_(particles),
-      kinds_(kinds) {}
+      lasting_(std::move(lasting)) {}
 
 /// Returns the longest way from an origin.
 template <class Real>
 double Neighbourhood<Real>::follow(const Properties& of_ghosts) {
   particles_.refresh_ghosts(of_ghosts);
-  const auto moves = cloud.update(points(), std::get<Buffer<double>>(origin.column->numbers));
+  const auto moves = cloud.update(points_of<Real>(particles_));
   last_move_ = moves.since_update;
-  return particles_.domain().ranks().max(moves.of_owned);
+  return particles_.domain().ranks().max(moves.since_sorting);
 }
 
 template <class Real>
@@ -55,9 +53,9 @@ void Neighbourhood<Real>::share_out() {
 
 template <class Real>
 void Neighbourhood<Real>::list_pairs(Properties of_ghosts) {
-  if (kinds_) of_ghosts.push_back(*kinds_);
+  of_ghosts.insert(of_ghosts.end(), lasting_.begin(), lasting_.end());
   particles_.get_ghosts_in_place(cloud.frame.reach.listed(), of_ghosts);
-  cloud.sort(points());
+  cloud.sort(points_of<Real>(particles_));
   list.build();
   version_ = particles_.version();
   if (after_listing) after_listing();

@@ -5,12 +5,10 @@
 
 namespace meanfree::pairs {
 
-/// Of a set with its ghosts. `kinds` may be null.
+/// Of a set with its ghosts.
 template <class Real>
-typename Cloud<Real>::Points points_of(const Particles<double>& particles,
-                                       const Property<std::int32_t>* kinds = nullptr) {
-  return {std::get<Buffer<double>>(particles.position.column->numbers),
-          kinds != nullptr ? &std::get<Buffer<std::int32_t>>(kinds->column->numbers) : nullptr, particles.owned(),
+typename Cloud<Real>::Points points_of(const Particles<double>& particles) {
+  return {std::get<Buffer<double>>(particles.position.column->numbers), particles.owned(),
           particles.owned() + particles.ghosts()};
 }
 
@@ -19,8 +17,8 @@ typename Cloud<Real>::Points points_of(const Particles<double>& particles,
 template <class Real>
 class Neighbourhood {
  public:
-  /// It adds the property `origin` to the set. Laws see the `kinds`, if there are any.
-  Neighbourhood(Particles<double>& particles, const Reach& reach, std::optional<Property<std::int32_t>> kinds = {});
+  /// It adds the property `origin` to the set. Ghosts get the `lasting` properties whenever the pairs are listed.
+  Neighbourhood(Particles<double>& particles, const Reach& reach, Properties lasting = {});
 
   /// Call it after the particles have moved or changed. It refreshes the ghosts, with these properties. If it returns
   /// true, it has listed the pairs anew, and views that were taken before are no longer valid.
@@ -35,7 +33,7 @@ class Neighbourhood {
   /// Called before the particles are wrapped around and get new origins, unless they have none yet.
   std::function<void()> before_listing;
 
-  /// Called once the cloud is sorted and the list built, for any other lists.
+  /// Called once the cloud is sorted and the list built, for any other lists and lasting values.
   std::function<void()> after_listing;
 
   const Property<Point> origin;  ///< Where each particle was when the pairs were listed.
@@ -43,13 +41,12 @@ class Neighbourhood {
   List<Real> list;
 
  private:
-  typename Cloud<Real>::Points points() const { return points_of<Real>(particles_, kinds_ ? &*kinds_ : nullptr); }
   void share_out();
   void list_pairs(Properties of_ghosts);
   double follow(const Properties& of_ghosts);
 
   Particles<double>& particles_;
-  std::optional<Property<std::int32_t>> kinds_;
+  Properties lasting_;
   Index version_ = -1;
   double last_move_ = 0;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "meanfree/pairs/frame.hpp"
 
 namespace meanfree::pairs {
@@ -9,9 +11,20 @@ namespace meanfree::pairs {
 template <class Real>
 using Coordinate = std::conditional_t<sizeof(Real) == 4, std::int32_t, double>;
 
-/// Three coordinates and a kind.
+/// A number for each member of a cluster.
+template <class T>
+struct alignas(16) Members : std::array<T, cluster_size> {};
+
+/// The coordinates of a cluster, by axis.
 template <class Real>
-using Place = std::array<Coordinate<Real>, 4>;
+using Places = std::array<Members<Coordinate<Real>>, 3>;
+
+template <class T, std::size_t N>
+MEANFREE_INLINE std::array<T, N> of_member(const std::array<Members<T>, N>& rows, Index member) {
+  std::array<T, N> numbers;
+  unroll<0, N>([&](auto n) { numbers[n] = rows[n][member]; });
+  return numbers;
+}
 
 /// The length that a difference of 1 stands for.
 template <class Real>
@@ -21,8 +34,8 @@ constexpr double unit_of(const Frame& frame) {
 
 template <class Real>
 MEANFREE_INLINE Coordinate<Real> to_coordinate(double in_units) {
-  if constexpr (sizeof(Real) == 4)
-    return static_cast<std::int32_t>(static_cast<std::int64_t>(std::abs(in_units) < 9e18 ? in_units : 0));
+  // The sum has the whole number in its lowest bits.
+  if constexpr (sizeof(Real) == 4) return static_cast<std::int32_t>(std::bit_cast<std::int64_t>(in_units + 0x1.8p52));
   return static_cast<Coordinate<Real>>(in_units);
 }
 
@@ -32,9 +45,9 @@ MEANFREE_INLINE float difference(std::int32_t a, std::int32_t b) {
 
 MEANFREE_INLINE double difference(double a, double b) { return a - b; }
 
-/// `own` may hold packs.
-template <class Own, class Other>
-MEANFREE_INLINE auto differences(const Own& own, const Other& other) {
+/// They may hold packs.
+template <class Coordinates>
+MEANFREE_INLINE auto differences(const Coordinates& own, const Coordinates& other) {
   return std::array{difference(own[0], other[0]), difference(own[1], other[1]), difference(own[2], other[2])};
 }
 

@@ -36,7 +36,7 @@ Polynomial interpolate(const Function& function, double half) {
 }  // namespace
 
 std::pair<std::vector<double>, double> fit_spline(const SplineForm& form, const std::vector<Curve>& curves) {
-  std::vector<double> table(form.size());
+  std::vector<Polynomial> table(curves.size() * form.segments());
   std::vector<double> errors(curves.size());
   const Index per_octave = Index{1} << form.bits;
   const double half = 0.5 / static_cast<double>(per_octave);
@@ -49,11 +49,7 @@ std::pair<std::vector<double>, double> fit_spline(const SplineForm& form, const 
       Polynomial polynomial = interpolate(value, half);
       if (!(std::abs(polynomial[0]) < largest_value) || octave * (middle + half) < curve.least)
         polynomial.fill(std::nan(""));
-      for (int n = 0; n < terms; ++n) {
-        table[(pair * form.segments() + segment) * terms + n] = polynomial[n];
-        if (segment < SplineForm::window)
-          table[form.window_start() + (pair * terms + n) * SplineForm::window + segment] = polynomial[n];
-      }
+      table[pair * form.segments() + segment] = polynomial;
       for (int i = -4; i <= 4 && octave * (middle - half) >= curve.checked_from; ++i) {
         const double x = 0.248 * half * i;
         const double expected = value(x);
@@ -62,7 +58,7 @@ std::pair<std::vector<double>, double> fit_spline(const SplineForm& form, const 
       }
     }
   });
-  return {std::move(table), std::ranges::max(errors)};
+  return {lay_out_table<terms>(table), std::ranges::max(errors)};
 }
 
 }  // namespace meanfree::pairs

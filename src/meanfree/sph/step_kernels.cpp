@@ -108,8 +108,8 @@ void compress(On& on, State& state, const Constants& constants, Buffer<float>& r
   const auto take = [&](bool is_last) {
     return TakeRate<On>{rates, state.excess.view(on), 2 * constants.half_step, is_last};
   };
-  pairs::sum_pairs(on, "density by walls", state.walls_near_liquid, Compression<true>{constants}, take(false));
-  pairs::sum_pairs(on, "density", state.pairs.list, Compression<false>{constants}, take(true));
+  pairs::sum_pairs(on, "density by walls", state.walls_near_liquid, WallCompression{{constants}}, take(false));
+  pairs::sum_pairs(on, "density", state.pairs.list, LiquidCompression{{constants}}, take(true));
 }
 
 template <class On>

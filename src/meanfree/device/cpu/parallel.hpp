@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <vector>
 
@@ -19,8 +20,10 @@ void parallel_for(Index count, const Body& body) {
   }
   std::exception_ptr error;
   Index failed = count;
-#pragma omp parallel for schedule(dynamic)
-  for (Index i = 0; i < count; ++i) {
+  // A thread starts with the task of its own number, so with one task each it finds its data in its own cache.
+  std::atomic<Index> taken = 0;
+#pragma omp parallel
+  for (Index i = thread_number(); i < count; i = team_size() + taken.fetch_add(1, std::memory_order_relaxed)) {
     try {
       body(i);
     } catch (...) {

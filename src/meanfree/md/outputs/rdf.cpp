@@ -58,8 +58,8 @@ class Rdf : public Output {
     copy.assign(atoms.set);
     copy.get_ghosts(upper_);
     pairs::Reach reach = source_.problem.reach;
-    reach.cutoff = std::max(reach.cutoff, upper_);
-    pairs::Cloud<double> cloud(device, {atoms.domain.space(), reach, pairs::cluster_size_on<double>(device)});
+    reach.cutoff *= std::max(1.001 * upper_ / reach.listed(), 1.0);
+    pairs::Cloud<double> cloud(device, {atoms.domain.space(), reach});
     cloud.sort(pairs::points_of<double>(copy));
     Buffer<Index> bins(device, "bins", std::vector<Index>(bins_));
     visit_back_end(device, [&](auto& on) { count_pairs(on, cloud, lower_, upper_, bins); });

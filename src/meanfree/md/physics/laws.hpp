@@ -2,6 +2,7 @@
 // energy.
 #pragma once
 
+#include "meanfree/pairs/pair.hpp"
 #include "meanfree/pairs/spline.hpp"
 
 namespace meanfree::md {
@@ -22,63 +23,67 @@ MEANFREE_INLINE Value lennard_jones_push(Value strength, Value sigma_squared, Va
   return (fourth * fourth) * fma(fourth * square, Value(48) * strength, Value(-24) * strength);
 }
 
-/// With the same numbers for all atoms.
-template <class Real>
-struct LennardJones : pairs::Law {
-  Real strength;
-  Real sigma_squared;
-
-  template <class Pair>
-  MEANFREE_INLINE auto force_over_distance(const Pair& pair) const {
-    using Value = decltype(pair.distance_squared);
-    return lennard_jones_push(Value(strength), Value(sigma_squared), pair.distance_squared);
-  }
-};
-
 /// Numbers for each pair of types. See `ForceField`.
 enum PairNumber : std::uint8_t { per_cutoff_squared, strength, sigma_squared, energy_shift, pair_numbers };
 
-template <class Table>
+/// A point's one value is its type. With `IsOne`, there is only one pair of types, and points have no value.
+template <class Table, bool IsOne>
 struct ByTypes : pairs::Law {
-  static constexpr bool has_kinds = true;
+  static constexpr int own_values = IsOne ? 0 : 1;
+  static constexpr int other_values = own_values;
 
   template <class Pair>
-  MEANFREE_INLINE auto number(const Pair& pair, PairNumber which) const {
-    return pairs::look_up(numbers, (pair.other_kind * pair_numbers + which) * types, types, pair.own_kind);
+  MEANFREE_INLINE auto types_of(const Pair& pair) const {
+    using Value = decltype(pair.distance_squared);
+    if constexpr (IsOne) {
+      return Value(0);
+    } else {
+      return pair.own[0] * Value(static_cast<float>(types)) + pair.other[0];
+    }
   }
 
-  /// (r / cutoff)², for the pair's own cutoff.
   template <class Pair>
-  MEANFREE_INLINE auto reduced(const Pair& pair) const {
-    return pair.distance_squared * number(pair, per_cutoff_squared);
+  MEANFREE_INLINE auto numbers_of(const Pair& pair) const {
+    using Value = decltype(pair.distance_squared);
+    if constexpr (IsOne) {
+      return std::array{Value(first[0]), Value(first[1]), Value(first[2]), Value(first[3])};
+    } else {
+      return pairs::look_up<pair_numbers>(numbers, pairs::to_whole(types_of(pair)));
+    }
+  }
+
+  /// Zero past the pair's own cutoff.
+  template <class Pair, class Numbers, class Value>
+  MEANFREE_INLINE static Value cut_off(const Pair& pair, const Numbers& own, Value value) {
+    return IsOne ? value : select(pair.distance_squared * own[per_cutoff_squared] < Value(1), value, Value(0));
   }
 
   Table numbers;
   Index types;
+  std::array<std::remove_cvref_t<decltype(std::declval<Table>()[0])>, pair_numbers> first;  ///< Of the table's records.
 };
 
-template <class Table>
-struct LennardJonesByTypes : ByTypes<Table> {
+template <class Table, bool IsOne>
+struct LennardJones : ByTypes<Table, IsOne> {
   template <class Pair>
   MEANFREE_INLINE auto force_over_distance(const Pair& pair) const {
-    using Value = decltype(pair.distance_squared);
-    const Value push =
-        lennard_jones_push(this->number(pair, strength), this->number(pair, sigma_squared), pair.distance_squared);
-    return select(this->reduced(pair) < Value(1), push, Value(0));
+    const auto own = this->numbers_of(pair);
+    return this->cut_off(pair, own, lennard_jones_push(own[strength], own[sigma_squared], pair.distance_squared));
   }
 
   template <class Pair>
   MEANFREE_INLINE auto energy(const Pair& pair) const {
     using Value = decltype(pair.distance_squared);
-    const Value square = this->number(pair, sigma_squared);
-    const Value whole = lennard_jones_energy(this->number(pair, strength) * square, square, pair.distance_squared);
-    return select(this->reduced(pair) < Value(1), whole - this->number(pair, energy_shift), Value(0));
+    const auto own = this->numbers_of(pair);
+    const Value whole =
+        lennard_jones_energy(own[strength] * own[sigma_squared], own[sigma_squared], pair.distance_squared);
+    return this->cut_off(pair, own, whole - own[energy_shift]);
   }
 };
 
 /// Any potentials.
-template <class Table>
-struct Splined : ByTypes<Table> {
+template <class Table, bool IsOne>
+struct Splined : ByTypes<Table, IsOne> {
   template <class Pair>
   MEANFREE_INLINE auto force_over_distance(const Pair& pair) const {
     return evaluate(forces, pair);
@@ -92,11 +97,10 @@ struct Splined : ByTypes<Table> {
   template <class Pair>
   MEANFREE_INLINE auto evaluate(const Table& table, const Pair& pair) const {
     using Value = decltype(pair.distance_squared);
-    const Value t = this->reduced(pair);
+    const Value t = pair.distance_squared * this->numbers_of(pair)[per_cutoff_squared];
     const auto is_inside = pair.is_near && t < Value(1);
-    return select(is_inside,
-                  pairs::evaluate(table, form, select(is_inside, t, Value(0.75)), pair.own_kind, pair.other_kind),
-                  Value(0));
+    const Value first = this->types_of(pair) * Value(static_cast<float>(form.segments()));
+    return select(is_inside, pairs::evaluate(table, form, select(is_inside, t, Value(0.75)), first), Value(0));
   }
 
   pairs::SplineForm form;
@@ -108,12 +112,16 @@ struct Splined : ByTypes<Table> {
 template <class Evaluator>
 struct Observed : Evaluator {
   static constexpr int results = 2;
+  static constexpr bool is_mutual = true;
 
   template <class Pair, class Sums>
-  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums, Sums& others) const {
     using Value = decltype(pair.distance_squared);
-    sums[0] = fma(Value(0.5), this->energy(pair), sums[0]);
-    sums[1] = fma(Value(0.5) * pair.distance_squared, this->force_over_distance(pair), sums[1]);
+    const Sums whole = {this->energy(pair), pair.distance_squared * this->force_over_distance(pair)};
+    unroll<0, results>([&](auto n) {
+      sums[n] = fma(Value(0.5), whole[n], sums[n]);
+      others[n] = fma(Value(0.5), whole[n], others[n]);
+    });
   }
 };
 

@@ -18,7 +18,7 @@ std::vector<Gauged> gauge(const Source& source, double time, std::span<const Poi
   }
   const Index count = std::ssize(numbers);
   pairs::Cloud<float> cloud(device, state.pairs.cloud.frame);
-  cloud.sort({{device, "gauges", coordinates}, nullptr, count, count});
+  cloud.sort({{device, "gauges", coordinates}, count, count});
   pairs::List<float> of_liquid(cloud, state.pairs.cloud);
   pairs::List<float> of_walls(cloud, state.wall_cloud);
   of_liquid.build();

@@ -51,53 +51,77 @@ MEANFREE_INLINE auto velocity_between(const A& a, const B& b) {
 /// The rate of the excess: continuity, and a diffusion of all but the hydrostatic part (Fourtakas et al. 2019).
 ///   de/dt = Σ V F (2 δ h c (e' - e + g·r / c²) - (1 + e) v·r)
 /// Like the velocities, r is that of half-way through the move that has just been made.
-template <bool OfWalls>
 struct Compression : Constants {
   static constexpr int own_values = liquid_numbers;
-  static constexpr int other_values = OfWalls ? wall_numbers : liquid_numbers;
   static constexpr int results = 1;
 
-  template <class Pair, class Sums>
-  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
-    using Value = decltype(pair.distance_squared);
-    const std::array<Value, 3> v = velocity_between(pair.own, OfWalls ? std::array<Value, other_values>{} : pair.other);
-    std::array<Value, 3> r = pair.apart();
-    unroll<0, 3>([&](auto a) { r[a] = fma(v[a], Value(-half_step), r[a]); });
-    const Value steepness = kernel.steepness(dot_of(r, r));
-    if constexpr (OfWalls) {
-      sums[0] = fma(-steepness * pair.other[solid_volume], dot_of(v, r), sums[0]);
-    } else {
-      const Value spreading = Value(diffusion) * (pair.other[excess] - pair.own[excess] + along_rise(r));
-      sums[0] =
-          fma(steepness * pair.other[volume], fma(Value(-1) - pair.own[excess], dot_of(v, r), spreading), sums[0]);
-    }
+  template <class Pair, class Velocity>
+  MEANFREE_INLINE auto half_way(const Pair& pair, const Velocity& v) const {
+    auto r = pair.apart();
+    unroll<0, 3>([&](auto a) { r[a] = fnma(v[a], decltype(pair.unit)(half_step), r[a]); });
+    return r;
   }
 };
 
-/// Adds `weight` times the push of pressure, of viscosity (Morris et al. 1997) and of artificial viscosity (Monaghan
-/// and Gingold 1983). With the weight V F, their sum times the particle's own V is its acceleration.
+struct LiquidCompression : Compression {
+  static constexpr int other_values = liquid_numbers;
+  static constexpr bool is_mutual = true;
+
+  template <class Pair, class Sums>
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums, Sums& others) const {
+    using Value = decltype(pair.distance_squared);
+    const std::array<Value, 3> v = velocity_between(pair.own, pair.other);
+    const std::array<Value, 3> r = half_way(pair, v);
+    const Value steepness = kernel.steepness(dot_of(r, r));
+    const Value parting = dot_of(v, r);
+    const Value spreading = Value(diffusion) * (pair.other[excess] - pair.own[excess] + along_rise(r));
+    sums[0] = fma(steepness * pair.other[volume], fnma(Value(1) + pair.own[excess], parting, spreading), sums[0]);
+    others[0] = fnma(steepness * pair.own[volume], fma(Value(1) + pair.other[excess], parting, spreading), others[0]);
+  }
+};
+
+struct WallCompression : Compression {
+  static constexpr int other_values = wall_numbers;
+
+  template <class Pair, class Sums>
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+    const auto r = half_way(pair, pair.own);
+    sums[0] = fnma(kernel.steepness(dot_of(r, r)) * pair.other[solid_volume], dot_of(pair.own, r), sums[0]);
+  }
+};
+
+/// The push of pressure, of viscosity (Morris et al. 1997) and of artificial viscosity (Monaghan and Gingold 1983). The
+/// sum of V F times it, times the particle's own V, is its acceleration.
 ///   c² (e + e') r - α h c (v·r / r²) r - 2 ν v
 /// `sliding` is the v of the last term.
-template <class Value, class Velocity, class Sums>
-MEANFREE_INLINE void add_push(const Constants& constants, Value weight, Value excesses, const std::array<Value, 3>& r,
-                              Value distance_squared, const Velocity& v, const std::array<Value, 3>& sliding,
-                              Sums& sums) {
+template <class Value, class Velocity>
+MEANFREE_INLINE std::array<Value, 3> push(const Constants& constants, Value excesses, const std::array<Value, 3>& r,
+                                          Value distance_squared, const Velocity& v,
+                                          const std::array<Value, 3>& sliding) {
   const Value approach = dot_of(v, r) / (distance_squared + Value(constants.softening));
-  const Value along = weight * fma(approach, Value(-constants.artificial), Value(constants.sound_squared) * excesses);
-  const Value drag = weight * Value(-constants.viscosity);
-  unroll<0, 3>([&](auto a) { sums[a] = fma(along, r[a], fma(drag, sliding[a], sums[a])); });
+  const Value along = fnma(approach, Value(constants.artificial), Value(constants.sound_squared) * excesses);
+  const auto component = [&](int a) { return fnma(Value(constants.viscosity), sliding[a], along * r[a]); };
+  return {component(0), component(1), component(2)};
+}
+
+template <class Value, class Sums>
+MEANFREE_INLINE void add_times(Value weight, const std::array<Value, 3>& vector, Sums& sums) {
+  unroll<0, 3>([&](auto a) { sums[a] = fma(weight, vector[a], sums[a]); });
 }
 
 struct LiquidPush : Constants {
   static constexpr int own_values = liquid_numbers;
   static constexpr int other_values = liquid_numbers;
   static constexpr int results = 3;
+  static constexpr bool is_mutual = true;
 
   template <class Pair, class Sums>
-  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums, Sums& others) const {
     const auto v = velocity_between(pair.own, pair.other);
-    add_push(*this, kernel.steepness(pair.distance_squared) * pair.other[volume], pair.own[excess] + pair.other[excess],
-             pair.apart(), pair.distance_squared, v, v, sums);
+    const auto own = push(*this, pair.own[excess] + pair.other[excess], pair.apart(), pair.distance_squared, v, v);
+    const auto steepness = kernel.steepness(pair.distance_squared);
+    add_times(steepness * pair.other[volume], own, sums);
+    add_times(steepness * -pair.own[volume], own, others);
   }
 };
 
@@ -111,8 +135,10 @@ struct WallPush : Constants {
   MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
     const auto r = pair.apart();
     const auto steepness = kernel.steepness(pair.distance_squared);
-    add_push(*this, steepness * pair.other[volume], pair.own[excess] + pair.other[excess], r, pair.distance_squared,
-             pair.own, velocity_between(pair.own, pair.other), sums);
+    add_times(steepness * pair.other[volume],
+              push(*this, pair.own[excess] + pair.other[excess], r, pair.distance_squared, pair.own,
+                   velocity_between(pair.own, pair.other)),
+              sums);
     sums[3] = fma(kernel.weight(pair.distance_squared), pair.other[solidity], sums[3]);
     unroll<0, 3>([&](auto a) { sums[4 + a] = fma(steepness * pair.other[solidity], r[a], sums[4 + a]); });
   }
@@ -127,9 +153,10 @@ struct WallLoad : Constants {
   template <class Pair, class Sums>
   MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
     const auto r = pair.apart();
-    add_push(*this, kernel.steepness(pair.distance_squared) * pair.own[volume] * pair.other[volume],
-             pair.own[excess] + pair.other[excess], {-r[0], -r[1], -r[2]}, pair.distance_squared, pair.other,
-             velocity_between(pair.other, pair.own), sums);
+    add_times(kernel.steepness(pair.distance_squared) * pair.own[volume] * pair.other[volume],
+              push(*this, pair.own[excess] + pair.other[excess], {-r[0], -r[1], -r[2]}, pair.distance_squared,
+                   pair.other, velocity_between(pair.other, pair.own)),
+              sums);
   }
 };
 
@@ -151,6 +178,7 @@ struct Sample : Constants {
 
 /// How much of the surroundings is wall: a half on a flat one.
 struct SolidShare : Constants {
+  static constexpr int own_values = wall_numbers;
   static constexpr int other_values = wall_numbers;
   static constexpr int results = 1;
   static constexpr bool meets_itself = true;

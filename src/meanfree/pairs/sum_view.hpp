@@ -1,0 +1,40 @@
+#pragma once
+
+#include "meanfree/pairs/cloud_view.hpp"
+#include "meanfree/pairs/list.hpp"
+#include "meanfree/pairs/pair.hpp"
+
+namespace meanfree::pairs {
+
+/// What a kernel holds to sum a law over a list.
+template <class On, class Real, class AnyLaw, class Take>
+struct SumView {
+  SumView(const List<Real>& list, const AnyLaw& law, const Take& take)
+      : owned(list.centres.owned),
+        points(list.centres.points),
+        own_places(list.centres.places),
+        other_places(list.others.places),
+        own_values(list.centres.values),
+        other_values(list.others.values),
+        spans(list.spans),
+        near(list.near),
+        unit(static_cast<Real>(unit_of<Real>(list.centres.frame))),
+        cutoff_squared(static_cast<Real>(std::pow(list.centres.frame.reach.cutoff, 2))),
+        law(law),
+        take(take) {}
+
+  Index owned;
+  View<On, const Members<std::int32_t>> points;
+  View<On, const Places<Real>> own_places;
+  View<On, const Places<Real>> other_places;
+  View<On, const Members<Real>> own_values;
+  View<On, const Members<Real>> other_values;
+  View<On, const Span> spans;
+  View<On, const std::int32_t> near;
+  Real unit;
+  Real cutoff_squared;
+  AnyLaw law;
+  Take take;
+};
+
+}  // namespace meanfree::pairs
