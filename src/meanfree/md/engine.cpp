@@ -19,13 +19,14 @@ class EngineOf final : public Engine {
         problem_(problem),
         device_(device),
         pairs_(atoms.set, problem.reach, problem.force_field.types > 1 ? Properties{atoms.type} : Properties{}),
-        forces_(problem.force_field, device) {
+        forces_(problem.force_field, atoms.masses.read(atoms.masses.all()), device) {
     forces_.runaway.fill(no_atom);
     pairs_.before_listing = [this] {
       visit_back_end(device_, [&](auto& on) { add_travel(on, atoms, pairs_.origin, nullptr); });
     };
     pairs_.after_listing = [this] {
-      if (problem_.force_field.types > 1) visit_back_end(device_, [&](auto& on) { show_types(on, atoms, pairs_.cloud); });
+      if (problem_.force_field.types > 1)
+        visit_back_end(device_, [&](auto& on) { show_types(on, atoms, pairs_.cloud); });
     };
   }
 
@@ -34,7 +35,6 @@ class EngineOf final : public Engine {
     atoms.create();
     pairs_.origin.fill({});
     pairs_.update();
-    visit_back_end(device_, [&](auto& on) { find_coincident(on, atoms, pairs_.list, forces_); });
     find_forces(0);
   }
 

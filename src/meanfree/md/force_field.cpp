@@ -52,8 +52,7 @@ ForceField::ForceField(const Potentials& potentials, bool is_double) {
     has_other_kinds = has_other_kinds || !potential.lennard_jones;
     if (!potential.lennard_jones) continue;
     const auto [epsilon, sigma] = *potential.lennard_jones;
-    records[pair][strength] = epsilon / (sigma * sigma);
-    records[pair][sigma_squared] = sigma * sigma;
+    std::ranges::copy(lennard_jones_area_and_offset(epsilon, sigma), &records[pair][area]);
   }
   numbers = pairs::lay_out_table<pair_numbers>(records);
   if (!has_other_kinds) {

@@ -35,7 +35,7 @@ struct Accelerate {
   ItemView<On, Index> ids;
   ItemView<On, std::int32_t> types;
   ItemView<On, Point> velocities;
-  View<On, const double> masses;
+  View<On, const Real> per_mass;
   View<On, Vec<Real>> accelerations;
   View<On, Index> runaway;
   double duration;
@@ -43,7 +43,7 @@ struct Accelerate {
   double fastest_squared;
 
   MEANFREE_INLINE void operator()(Index i, const Vec<Real>& force) const {
-    const Vec<Real> acceleration = force * (1 / static_cast<Real>(masses[types.get(i)]));
+    const Vec<Real> acceleration = force * per_mass[types.get(i)];
     const Point velocity = velocities.get(i) + duration * Point(acceleration);
     accelerations.set(i, acceleration);
     velocities.set(i, velocity);
@@ -60,7 +60,7 @@ void accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real
   const Accelerate<On, Real> take{atoms.set.id.view(on),
                                   atoms.type.view(on),
                                   atoms.velocity.view(on),
-                                  atoms.masses,
+                                  forces.per_mass,
                                   forces.accelerations,
                                   forces.runaway,
                                   duration,
@@ -89,28 +89,11 @@ void find_energies(On& on, const Atoms& atoms, const pairs::List<Real>& list, co
   });
 }
 
-template <class On, class Real>
-struct TakeCoincident {
-  ItemView<On, Index> ids;
-  View<On, Index> runaway;
-
-  MEANFREE_INLINE void operator()(Index i, const std::array<Real, 1>& count) const {
-    if (count[0] > 1) runaway.atomic_min(0, ids.get(i));
-  }
-};
-
-template <class On, class Real>
-void find_coincident(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces) {
-  pairs::sum_pairs(on, "overlaps", list, Coincident{}, TakeCoincident<On, Real>{atoms.set.id.view(on), forces.runaway});
-}
-
 MEANFREE_INSTANTIATE(show_types, float);
 MEANFREE_INSTANTIATE(show_types, double);
 MEANFREE_INSTANTIATE(accelerate, float);
 MEANFREE_INSTANTIATE(accelerate, double);
 MEANFREE_INSTANTIATE(find_energies, float);
 MEANFREE_INSTANTIATE(find_energies, double);
-MEANFREE_INSTANTIATE(find_coincident, float);
-MEANFREE_INSTANTIATE(find_coincident, double);
 
 }  // namespace meanfree::md

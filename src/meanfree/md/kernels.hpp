@@ -8,13 +8,21 @@ namespace meanfree::md {
 /// A `ForceField` on a device, and what it does to the own atoms.
 template <class Real>
 struct Forces {
-  Forces(const ForceField& field, Device& device)
-      : numbers(device, "numbers of the pairs of types", {field.numbers.begin(), field.numbers.end()}),
+  Forces(const ForceField& field, const std::vector<double>& masses, Device& device)
+      : per_mass(device, "inverse masses", inverses(masses)),
+        numbers(device, "numbers of the pairs of types", {field.numbers.begin(), field.numbers.end()}),
         force_splines(device, "splines of the forces", {field.forces.begin(), field.forces.end()}),
         energy_splines(device, "splines of the energies", {field.energies.begin(), field.energies.end()}),
         accelerations(device, "accelerations", 0),
         runaway(device, "runaway atom", 1) {}
 
+  static std::vector<Real> inverses(const std::vector<double>& numbers) {
+    std::vector<Real> all(numbers.size());
+    std::ranges::transform(numbers, all.begin(), [](double number) { return static_cast<Real>(1 / number); });
+    return all;
+  }
+
+  Buffer<Real> per_mass;  ///< By type.
   Buffer<Real> numbers;
   Buffer<Real> force_splines;
   Buffer<Real> energy_splines;
@@ -34,10 +42,6 @@ void accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real
 template <class On, class Real>
 void find_energies(On& on, const Atoms& atoms, const pairs::List<Real>& list, const Forces<Real>& forces,
                    Buffer<double>& energies, Buffer<double>& virials);
-
-/// Takes atoms that share a place for runaways.
-template <class On, class Real>
-void find_coincident(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces);
 
 /// Scales the velocities, adds half a step's acceleration, and moves the atoms from this step to the next, with the
 /// friction and the noise of a Langevin thermostat half-way (Leimkuhler and Matthews 2013).

@@ -13,10 +13,9 @@ void read_lennard_jones(const Value& table, Potential& potential) {
   if (epsilon < 0) table["epsilon"].fail("is negative; give the depth of the well, from 0 on");
   potential.lennard_jones = {epsilon, sigma};
   potential.description = fmt::format("lj with epsilon {:g} and sigma {:g}", epsilon, sigma);
-  potential.energy = [=](double r) { return lennard_jones_energy(epsilon, sigma * sigma, r * r); };
-  potential.force = [=](double r, double /*step*/) {
-    return r * lennard_jones_push(epsilon / (sigma * sigma), sigma * sigma, r * r);
-  };
+  const std::array<double, 2> own = lennard_jones_area_and_offset(epsilon, sigma);
+  potential.energy = [own](double r) { return lennard_jones_energy(own[0], own[1], own[0] / (r * r)); };
+  potential.force = [own](double r, double /*step*/) { return r * lennard_jones_push(own[1], own[0] / (r * r)); };
 }
 
 void read_formula(const Value& table, Potential& potential) {

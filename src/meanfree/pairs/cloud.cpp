@@ -13,9 +13,8 @@ Cloud<Real>::Cloud(Device& device, const Frame& frame)
       directory(device, "directory of the keys", 0),
       active_before(device, "active clusters", 0),
       places(device, "places", 0),
-      origins(device, "origins", 0),
       values(device, "values for pairs", 0),
-      moves(device, "longest moves", 2) {}
+      longest(device, "longest way", 1) {}
 
 template <class Real>
 void Cloud<Real>::sort(const Points& given) {
@@ -24,20 +23,23 @@ void Cloud<Real>::sort(const Points& given) {
   }
   owned = given.owned;
   values_per_point = 0;
-  visit_back_end(device(), [&](auto& on) {
-    sort_cloud(on, *this, given);
-    reserve(places, clusters + spare_clusters);
-    reserve(origins, clusters);
-    place_points(on, *this, given.positions, true);
-  });
+  visit_back_end(device(), [&](auto& on) { sort_cloud(on, *this, given); });
+  reserve(places, clusters + spare_clusters);
+  update(given);
 }
 
 template <class Real>
-typename Cloud<Real>::Moves Cloud<Real>::update(const Points& given) {
-  moves.fill(0);
-  visit_back_end(device(), [&](auto& on) { place_points(on, *this, given.positions, false); });
-  const std::vector<float> squares = moves.read(moves.all());
-  return {unit_of<Real>(frame) * std::sqrt(squares[0]), frame.reach.cutoff * std::sqrt(squares[1])};
+double Cloud<Real>::update(const Points& given) {
+  longest.fill(0);
+  visit_back_end(device(), [&](auto& on) { place_points(on, *this, given.positions); });
+  return unit_of<Real>(frame) * std::sqrt(longest.read({0, 1})[0]);
+}
+
+template <class Real>
+double Cloud<Real>::longest_way(const Points& given, const Buffer<double>& origins) {
+  longest.fill(0);
+  visit_back_end(device(), [&](auto& on) { measure_ways(on, *this, given.positions, origins); });
+  return frame.reach.cutoff * std::sqrt(longest.read({0, 1})[0]);
 }
 
 template <class Real>

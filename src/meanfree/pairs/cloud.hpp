@@ -19,19 +19,16 @@ class Cloud {
     Index count;
   };
 
-  /// The longest ways that points have come. One that is not finite counts as infinite.
-  struct Moves {
-    double since_update = 0;
-    double since_sorting = 0;
-  };
-
   Cloud(Device& device, const Frame& frame);
 
   /// Throws a RunError for a point that lies far outside the box.
   void sort(const Points& given);
 
-  /// For the same points, in new places.
-  Moves update(const Points& given);
+  /// For the same points, in new places. Returns the longest way that one came.
+  double update(const Points& given);
+
+  /// That an owned point has come from these places. One that is not finite counts as very long.
+  double longest_way(const Points& given, const Buffer<double>& origins);
 
   /// The owned points in the order of their clusters, in which a set keeps them for the sake of the cache.
   void list_owned(Buffer<Index>& indices) const;
@@ -47,10 +44,9 @@ class Cloud {
   int directory_shift = 0;
   Buffer<std::int32_t> active_before;  ///< By cluster, and for their end.
   Buffer<Places<Real>> places;
-  Buffer<std::array<Members<double>, 3>> origins;  ///< The Cartesian positions at sorting, in `unit_of`.
-  Buffer<Members<Real>> values;                    ///< What a law reads of the points. See `set_values`.
+  Buffer<Members<Real>> values;  ///< What a law reads of the points. See `set_values`.
   int values_per_point = 0;
-  Buffer<float> moves;
+  Buffer<float> longest;  ///< The square of a way.
 };
 
 /// Arrays by cluster have so many more entries, which a pack may read.
@@ -59,9 +55,11 @@ inline constexpr Index spare_clusters = 4;
 template <class On, class Real>
 void sort_cloud(On& on, Cloud<Real>& cloud, const typename Cloud<Real>::Points& given);
 
-/// Sets the places. Those of a cloud that is new also become its origins.
 template <class On, class Real>
-void place_points(On& on, Cloud<Real>& cloud, const Buffer<double>& positions, bool is_new);
+void place_points(On& on, Cloud<Real>& cloud, const Buffer<double>& positions);
+
+template <class On, class Real>
+void measure_ways(On& on, Cloud<Real>& cloud, const Buffer<double>& positions, const Buffer<double>& origins);
 
 template <class On, class Real>
 void list_owned_points(On& on, const Cloud<Real>& cloud, Buffer<Index>& indices);

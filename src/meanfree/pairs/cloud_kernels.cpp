@@ -97,75 +97,79 @@ void sort_cloud(On& on, Cloud<Real>& cloud, const typename Cloud<Real>::Points& 
   });
 }
 
-/// Its loops over the members have no branch, so that a CPU uses its vectors.
-template <class On, class Real, bool IsNew>
+/// A filler lies along z from the first member.
+template <class On, class Real, bool IsTilted>
 struct PlacePoints {
-  Reach scaled;     ///< Its axes give coordinates.
-  double far;       ///< Where fillers are, along z from the first member.
-  double per_area;  ///< One over the cutoff's square.
+  std::array<Point, 3> axes;  ///< In `unit_of`.
+  double far;
   View<On, const double> positions;
   View<On, const Members<std::int32_t>> points;
   View<On, Places<Real>> places;
-  View<On, std::array<Members<double>, 3>> origins;
-  View<On, float> moves;
+  View<On, float> longest;
 
   MEANFREE_INLINE void operator()(Range clusters) const {
-    Members<Real> since_update{};
-    Members<double> since_sorting{};
+    Real most = 0;
     for (Index cluster = clusters.begin; cluster < clusters.end; ++cluster) {
-      const std::array<Members<double>, 3> now = coordinates(points[cluster]);
-      Places<Real> own;
-      for (int a = 0; a < 3; ++a) {
-        for (int n = 0; n < cluster_size; ++n) own[a][n] = to_coordinate<Real>(now[a][n]);
+      const Members<std::int32_t>& members = points[cluster];
+      // A CPU is slow to copy a whole of which it has just written the parts.
+      constexpr bool in_place = On::kind == DeviceKind::cpu;
+      std::conditional_t<in_place, Places<Real>&, Places<Real>> all = places[cluster];
+#pragma GCC unroll 1
+      for (int n = 0; n < cluster_size; ++n) {
+        const bool is_filler = members[n] == Cloud<Real>::filler;
+        const Point given = point_at(positions, is_filler ? members[0] : members[n]);
+        const auto along = [&](int a) {
+          const double own =
+              IsTilted ? given[0] * axes[0][a] + given[1] * axes[1][a] + given[2] * axes[2][a] : given[a] * axes[a][a];
+          return to_coordinate<Real>(a == 2 && is_filler ? own + far : own);
+        };
+        const std::array now = {along(0), along(1), along(2)};
+        const Real step = squared_length(differences(now, of_member(all, n)));
+        most = step < most ? most : step;
+        unroll<0, 3>([&](auto a) { all[a][n] = now[a]; });
+        if constexpr (sizeof(Real) == 8) most = most < 1e30 ? most : 1e30;
       }
-      if constexpr (IsNew) {
-        origins.set(cluster, now);
-      } else {
-        const Places<Real> before = places.get(cluster);
-        const std::array<Members<double>, 3> origin = origins.get(cluster);
-#pragma omp simd
-        for (int n = 0; n < cluster_size; ++n) {
-          const Real step = squared_length(differences(of_member(own, n), of_member(before, n)));
-          since_update[n] = step < since_update[n] ? since_update[n] : step;
-          const double way = squared_length(differences(of_member(now, n), of_member(origin, n)));
-          const double finite = way < 1e300 ? way : 1e300;
-          since_sorting[n] = finite < since_sorting[n] ? since_sorting[n] : finite;
-        }
-      }
-      places.set(cluster, own);
+      if constexpr (!in_place) places.set(cluster, all);
     }
-    for (int n = 0; n < cluster_size && !IsNew; ++n) {
-      moves.atomic_max(0, static_cast<float>(since_update[n] < Real(1e30) ? since_update[n] : Real(1e30)));
-      moves.atomic_max(1, static_cast<float>(std::min(per_area * since_sorting[n], 1e30)));
-    }
-  }
-
-  MEANFREE_INLINE std::array<Members<double>, 3> coordinates(const Members<std::int32_t>& members) const {
-    std::array<Members<double>, 3> all;
-#pragma omp simd
-    for (int n = 0; n < cluster_size; ++n) {
-      const bool is_filler = members[n] == Cloud<Real>::filler;
-      const Point point = scaled.cartesian(point_at(positions, is_filler ? members[0] : members[n]));
-      all[0][n] = point[0];
-      all[1][n] = point[1];
-      all[2][n] = point[2] + (is_filler ? far : 0);
-    }
-    return all;
+    longest.atomic_max(0, static_cast<float>(most));
   }
 };
 
 template <class On, class Real>
-void place_points(On& on, Cloud<Real>& cloud, const Buffer<double>& positions, bool is_new) {
+void place_points(On& on, Cloud<Real>& cloud, const Buffer<double>& positions) {
+  const Reach& reach = cloud.frame.reach;
   const double unit = unit_of<Real>(cloud.frame);
-  Reach scaled = cloud.frame.reach;
-  for (Point& axis : scaled.axes) axis = axis / unit;
-  const auto run = [&](auto is_new) {
-    launch_over_clusters(
+  const auto run = [&](auto is_tilted) {
+    launch_in_ranges(
         on, "place points", cloud.clusters,
-        PlacePoints<On, Real, is_new>{scaled, 16 * scaled.listed() / unit, std::pow(unit / scaled.cutoff, 2), positions,
-                                      cloud.points, cloud.places, cloud.origins, cloud.moves});
+        PlacePoints<On, Real, is_tilted>{{reach.axes[0] / unit, reach.axes[1] / unit, reach.axes[2] / unit},
+                                         16 * reach.listed() / unit,
+                                         positions,
+                                         cloud.points,
+                                         cloud.places,
+                                         cloud.longest});
   };
-  is_new ? run(std::true_type{}) : run(std::false_type{});
+  reach.axes != Reach{}.axes ? run(std::true_type{}) : run(std::false_type{});
+}
+
+template <class On, class Real>
+void measure_ways(On& on, Cloud<Real>& cloud, const Buffer<double>& position_buffer,
+                  const Buffer<double>& origin_buffer) {
+  const Reach reach = cloud.frame.reach;
+  const double per_area = 1 / (reach.cutoff * reach.cutoff);
+  const View<On, const double> positions(position_buffer);
+  const View<On, const double> origins(origin_buffer);
+  const View<On, float> longest(cloud.longest);
+  launch_in_ranges(on, "longest way", cloud.owned, [=] MEANFREE_LAMBDA(Range points) {
+    double most = 0;
+#pragma omp simd reduction(max : most)
+    for (Index i = points.begin; i < points.end; ++i) {
+      const Point way = reach.cartesian(point_at(positions, i) - point_at(origins, i));
+      const double square = per_area * dot(way, way);
+      most = std::max(most, square < 1e30 ? square : 1e30);
+    }
+    longest.atomic_max(0, static_cast<float>(most));
+  });
 }
 
 template <class On, class Real>
@@ -194,6 +198,8 @@ MEANFREE_INSTANTIATE(sort_cloud, float);
 MEANFREE_INSTANTIATE(sort_cloud, double);
 MEANFREE_INSTANTIATE(place_points, float);
 MEANFREE_INSTANTIATE(place_points, double);
+MEANFREE_INSTANTIATE(measure_ways, float);
+MEANFREE_INSTANTIATE(measure_ways, double);
 MEANFREE_INSTANTIATE(list_owned_points, float);
 MEANFREE_INSTANTIATE(list_owned_points, double);
 

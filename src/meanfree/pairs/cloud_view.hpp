@@ -66,9 +66,9 @@ struct CloudView {
   View<On, const Places<Real>> places;
 };
 
-/// Calls `kernel(clusters)` for ranges that cover `count`. On a CPU they hold `per_task`, and on a GPU one each.
+/// Calls `kernel(range)` for ranges that cover `count`. On a CPU they hold `per_task`, and on a GPU one each.
 template <class On, class Kernel>
-struct OverClusters {
+struct InRanges {
   Index count;
   Index per_task;
   Kernel kernel;
@@ -90,9 +90,9 @@ void launch_tasks(On& on, std::string_view label, Index count, const Kernel& ker
 
 /// On a CPU, each thread gets one range, so that it keeps its part of the arrays in its cache.
 template <class On, class Kernel>
-void launch_over_clusters(On& on, std::string_view label, Index count, const Kernel& kernel) {
+void launch_in_ranges(On& on, std::string_view label, Index count, const Kernel& kernel) {
   const Index per_task = On::kind == DeviceKind::cpu ? std::max<Index>(divide_up(count, cpu::threads()), 256) : 1;
-  launch_tasks(on, label, divide_up(count, per_task), OverClusters<On, Kernel>{count, per_task, kernel});
+  launch_tasks(on, label, divide_up(count, per_task), InRanges<On, Kernel>{count, per_task, kernel});
 }
 
 }  // namespace meanfree::pairs

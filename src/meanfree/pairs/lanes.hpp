@@ -29,6 +29,12 @@ struct Lanes {
     return Pack<T>::load(all.data());
   }
 
+  MEANFREE_INLINE static auto is_same_member(int group, int part) {
+    const Pack<Real> gaps =
+        by_lane<Real>([](int own, int other) { return own - other; }) + Pack<Real>(group * per_group - part * per_part);
+    return gaps * gaps < Pack<Real>(0.5);
+  }
+
   /// It reads up to 64 bytes past the members.
   template <class T>
   MEANFREE_INLINE static Pack<T> own(const Members<T>& members, int group) {

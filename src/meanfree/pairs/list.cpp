@@ -15,21 +15,15 @@ constexpr Index least_band = 48;
 }  // namespace
 
 template <class Real>
-List<Real>::List(const Cloud<Real>& centres, const Cloud<Real>& others, bool is_halved)
+List<Real>::List(const Cloud<Real>& centres, const Cloud<Real>& others)
     : centres(centres),
       others(others),
-      is_halved(is_halved),
+      is_halved(&centres == &others && centres.device().info().kind == DeviceKind::cpu),
       bands(centres.device(), "bands of the pair list", 0),
       spans(centres.device(), "spans of the pair list", 0),
       entries(centres.device(), "pair list", 0),
       near(centres.device(), "near pairs", 0),
-      tallies(centres.device(), "tallies of the pair list", 2) {}
-
-template <class Real>
-List<Real>::List(const Cloud<Real>& centres, const Cloud<Real>& others) : List(centres, others, false) {}
-
-template <class Real>
-List<Real>::List(const Cloud<Real>& cloud) : List(cloud, cloud, cloud.device().info().kind == DeviceKind::cpu) {}
+      tallies(centres.device(), "tallies of the pair list", 3) {}
 
 template <class Real>
 void List<Real>::cut_bands() {
@@ -37,7 +31,9 @@ void List<Real>::cut_bands() {
   const Index active = before.back();
   const Index count = std::clamp<Index>(active / least_band, 1, Index{cpu::threads()} * (is_halved ? 1 : 16));
   std::vector<Range> cut;
-  const auto start = [&](Index band) { return std::ranges::lower_bound(before, band * active / count) - before.begin(); };
+  const auto start = [&](Index band) {
+    return std::ranges::lower_bound(before, band * active / count) - before.begin();
+  };
   for (Index band = 0; band < count; ++band) cut.push_back({start(band), start(band + 1)});
   bands = Buffer<Range>(centres.device(), "bands of the pair list", cut);
 }
@@ -51,7 +47,8 @@ void List<Real>::build() {
     tallies.fill(0);
     visit_back_end(device, [&](auto& on) { find_entries(on, *this, rounding * centres.frame.reach.listed()); });
     const std::vector<Index> found = tallies.read(tallies.all());
-    furthest_ahead = found[1];
+    ahead = found[1];
+    behind = found[2];
     if (found[0] <= entries.size()) break;
     // The old ones go first, for the sake of the peak. Room that is not used takes no memory on a CPU.
     entries.resize(0);

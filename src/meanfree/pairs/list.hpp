@@ -19,12 +19,11 @@ template <class Real>
 class List {
  public:
   /// The clouds must have one frame, and outlive this.
+  ///
+  /// The list of a cloud with itself is *halved* on a CPU. Each thread then takes one *band* of the clusters. Two
+  /// active clusters of a band are only listed by the first, which sums for both, and none lists itself. All other
+  /// pairs are listed from both sides, so no thread or rank ever writes to another's particles.
   List(const Cloud<Real>& centres, const Cloud<Real>& others);
-
-  /// Of a cloud with itself. On a CPU, each thread then takes one *band* of the clusters. Two active clusters of a
-  /// band are only listed by the first, which sums for both. All other pairs are listed from both sides, so no thread
-  /// or rank ever writes to another's particles.
-  explicit List(const Cloud<Real>& cloud);
 
   /// For after either cloud was sorted. The other's points may have moved by half the skin since it was.
   void build();
@@ -40,13 +39,12 @@ class List {
   Buffer<std::int32_t> entries;
   Buffer<std::int32_t> near;  ///< Those of the entries that were near at the last pruning.
 
-  /// How many entries the last build needed, which may be more than there are. Then, how far past its cluster an
-  /// entry of the same band lies at most.
-  Buffer<Index> tallies;
-  Index furthest_ahead = 0;
+  /// How far after and before its cluster an entry lies at most.
+  Index ahead = 0;
+  Index behind = 0;
+  Buffer<Index> tallies;  ///< The entries that the last build needed, which may be more than there are, and those two.
 
  private:
-  List(const Cloud<Real>& centres, const Cloud<Real>& others, bool is_halved);
   void cut_bands();
   void prune();
 

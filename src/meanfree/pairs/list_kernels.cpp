@@ -1,4 +1,3 @@
-#include <numeric>
 #include <vector>
 
 #include "meanfree/pairs/cloud_view.hpp"
@@ -50,6 +49,17 @@ class Nearness<Cpu, Real> {
   Pack<Real> square_;
 };
 #endif
+
+/// Writes a few rising numbers at once.
+struct Counting {
+  static constexpr int size = 8;
+
+  static void store(std::int32_t* to, std::int32_t first) {
+    static constexpr std::array<std::int32_t, size> steps = {0, 1, 2, 3, 4, 5, 6, 7};
+#pragma omp simd
+    for (int n = 0; n < size; ++n) to[n] = first + steps[n];
+  }
+};
 
 /// Copies the clusters that are near, and returns how many. It has no branch on a distance, which a CPU could not
 /// predict, and so also writes some that it does not count.
@@ -111,32 +121,37 @@ struct FindEntries {
     constexpr Index at_once = 128;
     thread_local std::vector<std::int32_t> scratch;
     Index ahead = 0;
+    Index behind = 0;
     for (Index first = band.begin; first < band.end; first += at_once) {
       const Range some{first, std::min(first + at_once, band.end)};
       Index count = 0;
       for (Index cluster = some.begin; cluster < some.end; ++cluster) {
         Span& span = spans[cluster] = {count, 0, 0};
         if (!centres.is_active(cluster)) continue;
-        const Index end = add_candidates(cluster, {is_halved ? band.begin : cluster, cluster}, scratch, count);
+        const Index end = add_candidates(cluster, is_halved ? Range{band.begin, cluster + 1} : Range{}, scratch, count);
         std::int32_t* const all = scratch.data();
-        count += span.listed = keep_near<On, Real>({centres.places[cluster], square}, others.places, all, {count, end},
-                                                   all, count);
-        if (span.listed > 0) ahead = std::max(ahead, std::min<Index>(all[count - 1], band.end) - cluster);
+        count += span.listed =
+            keep_near<On, Real>({centres.places[cluster], square}, others.places, all, {count, end}, all, count);
+        if (span.listed == 0) continue;
+        ahead = std::max(ahead, all[count - 1] - cluster);
+        behind = std::max(behind, cluster - all[span.first]);
       }
       const Index start = count > 0 ? tallies.atomic_add(0, count) : 0;
       for (Index cluster = some.begin; cluster < some.end; ++cluster) spans[cluster].first += start;
       if (count > 0 && start + count <= entries.size()) std::copy_n(scratch.begin(), count, &entries[start]);
     }
     tallies.atomic_max(1, ahead);
+    tallies.atomic_max(2, behind);
   }
 
-  /// All that may be near, but for the active ones among `listing`, which list the cluster themselves.
+  /// All that may be near, but for the active ones among `listing`, which need no entry.
   MEANFREE_INLINE Index add_candidates(Index cluster, Range listing, std::vector<std::int32_t>& scratch,
                                        Index count) const {
-    constexpr int at_once = 16;
+    constexpr int at_once = Counting::size;
     others.for_each_stretch_near(centres.keys[cluster], [&](Range some) MEANFREE_INLINED {
       const Range shared = some.clipped(listing);
-      const bool has_gaps = !shared.empty() && (shared.begin > some.begin || others.active_among(shared) < shared.size());
+      const bool has_gaps =
+          !shared.empty() && (shared.begin > some.begin || others.active_among(shared) < shared.size());
       if (std::ssize(scratch) < count + some.size() + at_once) scratch.resize(2 * (count + some.size() + at_once));
       std::int32_t* const all = scratch.data();
       if (has_gaps) {
@@ -149,7 +164,7 @@ struct FindEntries {
       const Index first = shared.empty() ? some.begin : shared.end;
       Index done = 0;
       do {
-        std::iota(all + count + done, all + count + done + at_once, static_cast<std::int32_t>(first + done));
+        Counting::store(all + count + done, static_cast<std::int32_t>(first + done));
         done += at_once;
       } while (first + done < some.end);
       count += some.end - first;
@@ -196,10 +211,10 @@ struct FindNear {
 
 template <class On, class Real>
 void find_near(On& on, List<Real>& list, double radius) {
-  launch_tasks(on, "prune pairs", tasks_of<On>(list),
-               FindNear<On, Real>{list.centres.places, list.others.places,
-                                  square_in_units<Real>(list.centres.frame, radius), list.bands, list.spans,
-                                  list.entries, list.near});
+  launch_tasks(
+      on, "prune pairs", tasks_of<On>(list),
+      FindNear<On, Real>{list.centres.places, list.others.places, square_in_units<Real>(list.centres.frame, radius),
+                         list.bands, list.spans, list.entries, list.near});
 }
 
 MEANFREE_INSTANTIATE(find_entries, float);

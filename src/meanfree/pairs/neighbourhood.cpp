@@ -12,23 +12,32 @@ template <class Real>
 Neighbourhood<Real>::Neighbourhood(Particles<double>& particles, const Reach& reach, Properties lasting)
     : origin(particles.add_property<Point>("origin")),
       cloud(particles.domain().device(), {particles.domain().space(), reach}),
-      list(cloud),
+      list(cloud, cloud),
       particles_(particles),
       lasting_(std::move(lasting)) {}
 
-/// Returns the longest way from an origin.
 template <class Real>
-double Neighbourhood<Real>::follow(const Properties& of_ghosts) {
+void Neighbourhood<Real>::follow(const Properties& of_ghosts) {
   particles_.refresh_ghosts(of_ghosts);
-  const auto moves = cloud.update(points_of<Real>(particles_));
-  last_move_ = moves.since_update;
-  return particles_.domain().ranks().max(moves.since_sorting);
+  last_move_ = cloud.update(points_of<Real>(particles_));
+  // The margin is for rounding.
+  most_way_ += 1.001 * last_move_ + 1e-6 * cloud.frame.reach.cutoff;
+}
+
+/// The ways from the origins are only measured when the sum of the longest moves leaves a doubt.
+template <class Real>
+bool Neighbourhood<Real>::has_used_skin() {
+  const double most = cloud.frame.reach.skin() / 2;
+  if (!(most_way_ <= most))
+    most_way_ = cloud.longest_way(points_of<Real>(particles_), std::get<Buffer<double>>(origin.column->numbers));
+  return particles_.domain().ranks().any(most_way_ > most);
 }
 
 template <class Real>
 bool Neighbourhood<Real>::update(const Properties& of_ghosts) {
   if (version_ == particles_.version()) {
-    if (2 * follow(of_ghosts) <= cloud.frame.reach.skin()) {
+    follow(of_ghosts);
+    if (!has_used_skin()) {
       list.follow(last_move_);
       return false;
     }
@@ -57,6 +66,7 @@ void Neighbourhood<Real>::list_pairs(Properties of_ghosts) {
   particles_.get_ghosts_in_place(cloud.frame.reach.listed(), of_ghosts);
   cloud.sort(points_of<Real>(particles_));
   list.build();
+  most_way_ = 0;
   version_ = particles_.version();
   if (after_listing) after_listing();
 }

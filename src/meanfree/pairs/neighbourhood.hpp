@@ -43,12 +43,14 @@ class Neighbourhood {
  private:
   void share_out();
   void list_pairs(Properties of_ghosts);
-  double follow(const Properties& of_ghosts);
+  void follow(const Properties& of_ghosts);
+  bool has_used_skin();
 
   Particles<double>& particles_;
   Properties lasting_;
   Index version_ = -1;
   double last_move_ = 0;
+  double most_way_ = 0;  ///< No owned particle is further from its origin.
 };
 
 }  // namespace meanfree::pairs

@@ -9,7 +9,7 @@ namespace meanfree::pairs {
 struct Law {
   static constexpr int own_values = 0;         ///< That `set_values` gave each of the centres.
   static constexpr int other_values = 0;       ///< And each of the others.
-  static constexpr bool meets_itself = false;  ///< Whether it takes pairs at no distance.
+  static constexpr bool meets_itself = false;  ///< Whether a particle is one of its own others.
   static constexpr bool is_mutual = false;     ///< Whether it takes the other's sums too, and adds to both.
 };
 
@@ -22,21 +22,27 @@ struct Pair {
   /// From the other to the particle.
   MEANFREE_INLINE std::array<Value, 3> apart() const { return {unit * steps[0], unit * steps[1], unit * steps[2]}; }
 
+  /// Saves a multiplication where the numerator is the same for all pairs.
+  MEANFREE_INLINE Value over_distance_squared(Value numerator) const { return (numerator * per_area) / steps_squared; }
+
+  /// `limit` is the square of the cutoff in steps.
   template <class Coordinates>
-  MEANFREE_INLINE void measure(const Coordinates& own_place, const Coordinates& other_place, Value cutoff_squared) {
+  MEANFREE_INLINE void measure(const Coordinates& own_place, const Coordinates& other_place, Value limit) {
     steps = differences(own_place, other_place);
-    distance_squared = (unit * unit) * squared_length(steps);
-    is_near = distance_squared < cutoff_squared;
-    if constexpr (!AnyLaw::meets_itself) is_near = is_near && distance_squared > Value(0);
+    steps_squared = squared_length(steps);
+    distance_squared = (unit * unit) * steps_squared;
+    is_near = steps_squared < limit;
   }
 
   /// As the other sees it.
   MEANFREE_INLINE Pair mirrored() const {
-    return {{-steps[0], -steps[1], -steps[2]}, unit, distance_squared, is_near, other, own};
+    return {{-steps[0], -steps[1], -steps[2]}, steps_squared, unit, per_area, distance_squared, is_near, other, own};
   }
 
   std::array<Value, 3> steps;  ///< `apart()` over `unit`.
+  Value steps_squared;
   Value unit;
+  Value per_area;  ///< One over its square.
   Value distance_squared;
   Condition is_near;
   std::array<Value, AnyLaw::own_values> own;

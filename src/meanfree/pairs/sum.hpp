@@ -13,14 +13,15 @@ namespace meanfree::pairs {
 /// On a GPU, a thread takes a member, and those of a cluster read the same others.
 template <class On, class Real, class AnyLaw, class Take>
 struct SumMember : SumView<On, Real, AnyLaw, Take> {
+  bool skips_itself;
+
   MEANFREE_INLINE void operator()(Index thread) const {
     const Index cluster = thread / cluster_size;
     const Index member = thread % cluster_size;
     const Index point = this->points[cluster][member];
     if (point >= this->owned) return;
     const auto own = of_member(this->own_places[cluster], member);
-    Pair<Real, AnyLaw> pair{};
-    pair.unit = this->unit;
+    auto pair = this->template new_pair<Real>();
     unroll<0, AnyLaw::own_values>(
         [&](auto n) { pair.own[n] = this->own_values[cluster * AnyLaw::own_values + n][member]; });
     std::array<Real, AnyLaw::results> sums{};
@@ -29,8 +30,8 @@ struct SumMember : SumView<On, Real, AnyLaw, Take> {
       const Index other = this->near[i];
       const Places<Real> places = this->other_places[other];
       unroll<0, cluster_size>([&](auto each) {
-        pair.measure(own, of_member(places, each), this->cutoff_squared);
-        if (!pair.is_near) return;
+        pair.measure(own, of_member(places, each), this->limit);
+        if (!pair.is_near || (skips_itself && other == cluster && each == member)) return;
         for (int n = 0; n < AnyLaw::other_values; ++n)
           pair.other[n] = this->other_values[other * AnyLaw::other_values + n][each];
         add_to_one(this->law, pair, sums);
@@ -42,7 +43,8 @@ struct SumMember : SumView<On, Real, AnyLaw, Take> {
 
 template <class On, class Real, class AnyLaw, class Take>
 void launch_sum(On& on, std::string_view label, const List<Real>& list, const AnyLaw& law, const Take& take) {
-  launch(on, label, list.centres.clusters * cluster_size, SumMember<On, Real, AnyLaw, Take>{{list, law, take}});
+  launch(on, label, list.centres.clusters * cluster_size,
+         SumMember<On, Real, AnyLaw, Take>{{list, law, take}, &list.centres == &list.others && !AnyLaw::meets_itself});
 }
 
 /// For each owned point of the list's centres: calls `law(pair, sums)` for the others within the cutoff, with
@@ -51,7 +53,8 @@ template <class On, class Real, class AnyLaw, class Take>
 void sum_pairs(On& on, std::string_view label, const List<Real>& list, const AnyLaw& law, const Take& take) {
   const auto fits = [](int read, const Cloud<Real>& cloud) { return read == 0 || read == cloud.values_per_point; };
   if (!fits(AnyLaw::own_values, list.centres) || !fits(AnyLaw::other_values, list.others))
-    throw RunError(std::string(label) + ": the law reads other values than were set; call set_values after each update");
+    throw RunError(std::string(label) +
+                   ": the law reads other values than were set; call set_values after each update");
   if (&list.centres == &list.others && AnyLaw::own_values != AnyLaw::other_values)
     throw RunError(std::string(label) + ": a law within one set needs as many own_values as other_values");
   launch_sum(on, label, list, law, take);
@@ -115,8 +118,8 @@ template <int Count, class On, class Real, class Give>
 void set_values(On& on, Cloud<Real>& cloud, const Give& give) {
   reserve(cloud.values, cloud.clusters * Count + spare_clusters);
   cloud.values_per_point = Count;
-  launch_over_clusters(on, "values for pairs", cloud.clusters,
-                       SetValues<On, Real, Count, Give>{cloud.points, cloud.values, give});
+  launch_in_ranges(on, "values for pairs", cloud.clusters,
+                   SetValues<On, Real, Count, Give>{cloud.points, cloud.values, give});
 }
 
 }  // namespace meanfree::pairs

@@ -6,7 +6,7 @@
 
 namespace meanfree::pairs {
 
-void* zeroed_scratch(std::size_t bytes) {
+void* scratch_of_thread(std::size_t bytes) {
   thread_local std::optional<cpu::Pages> pages;
   thread_local std::size_t size = 0;
   if (!pages || size < bytes) return pages.emplace(size = bytes).as<void>();

@@ -6,11 +6,12 @@
 
 namespace meanfree::pairs {
 
-/// The calling thread's own memory, aligned for packs. It is all zero, and the caller must leave it so.
-void* zeroed_scratch(std::size_t bytes);
+/// The calling thread's own memory, aligned for packs.
+void* scratch_of_thread(std::size_t bytes);
 
 /// A thread takes a band. If the list is halved, a cluster's sums as the other of a pair stay in the lanes where they
-/// arise, in a ring, until its own turn comes.
+/// arise, in a ring, until its own turn comes. The ring is so long that what is summed for clusters behind, or for
+/// those of another band, harms nothing.
 template <class Real, class AnyLaw, class Take, bool IsHalved>
 struct SumBand : SumView<Cpu, Real, AnyLaw, Take> {
   using In = Lanes<Real>;
@@ -18,60 +19,67 @@ struct SumBand : SumView<Cpu, Real, AnyLaw, Take> {
   using Sums = std::array<Values, AnyLaw::results>;
   using Lent = std::array<Sums, In::parts>;
 
-  /// What is summed for a cluster that has had its turn, or is another band's, goes to one of so many places past the
-  /// ring. One place would make each sum wait for the one before.
-  static constexpr std::uint32_t drains = 8;
-
   View<Cpu, const Range> bands;
-  std::uint32_t ring_size;  ///< A power of two.
+  View<Cpu, const std::int32_t> active_before;
+  Index ahead;
+  Index ring_mask;
 
-  [[gnu::flatten]] void operator()(Index task) const {
-    const Range band = bands[task];
-    Lent* const ring = IsHalved ? static_cast<Lent*>(zeroed_scratch((ring_size + drains) * sizeof(Lent))) : nullptr;
-    for (Index cluster = band.begin; cluster < band.end; ++cluster) {
-      const Span span = this->spans[cluster];
-      Lent totals;
-      for (Sums& sums : totals) sums.fill(Values(0));
-      if constexpr (IsHalved) std::swap(totals, ring[cluster & (ring_size - 1)]);
-      for (int group = 0; group < In::groups && span.near > 0; ++group)
-        add_own(sum_group(cluster, group, span, ring, band.end), group, totals);
-      hand_over(cluster, totals);
-    }
-    if constexpr (IsHalved) std::memset(static_cast<void*>(ring + ring_size), 0, drains * sizeof(Lent));
+  void operator()(Index task) const {
+    run(*this, bands[task], IsHalved ? static_cast<Lent*>(scratch_of_thread((ring_mask + 1) * sizeof(Lent))) : nullptr);
   }
 
-  MEANFREE_INLINE Sums sum_group(Index cluster, int group, Span span, Lent* ring, Index band_end) const {
+  /// No store can change a copy, so its members stay in registers.
+  [[gnu::flatten, gnu::noinline]] static void run(const SumBand& kernel, Range band, Lent* ring) {
+    const SumBand copy = kernel;
+    copy.sum_band(band, ring);
+  }
+
+  MEANFREE_INLINE void sum_band(Range band, Lent* ring) const {
+    Lent nothing;
+    for (Sums& sums : nothing) sums.fill(Values(0));
+    for (Index n = 0; IsHalved && n < ahead; ++n) ring[(band.begin + n) & ring_mask] = nothing;
+    for (Index cluster = band.begin; cluster < band.end; ++cluster) {
+      if constexpr (IsHalved) ring[(cluster + ahead) & ring_mask] = nothing;
+      if (active_before[cluster] == active_before[cluster + 1]) continue;
+      Lent totals = IsHalved ? ring[cluster & ring_mask] : nothing;
+      const Span span = this->spans[cluster];
+      for (int group = 0; group < In::groups && (IsHalved || span.near > 0); ++group)
+        add_own(sum_group(cluster, group, span, ring), group, totals);
+      hand_over(cluster, totals);
+    }
+  }
+
+  MEANFREE_INLINE Sums sum_group(Index cluster, int group, Span span, Lent* ring) const {
     const auto own = In::own(this->own_places[cluster], group);
-    Pair<Values, AnyLaw> pair;
-    pair.unit = Values::all(this->unit);
+    auto pair = this->template new_pair<Values>();
     unroll<0, AnyLaw::own_values>(
         [&](auto n) { pair.own[n] = In::own(this->own_values[cluster * AnyLaw::own_values + n], group); });
-    const Values cutoff_squared = Values::all(this->cutoff_squared);
-    const auto next = static_cast<std::uint32_t>(cluster + 1);
-    const auto ahead = static_cast<std::uint32_t>(band_end) - next;
+    const Values limit = Values::all(this->limit);
     Sums sums;
     sums.fill(Values(0));
+    const auto add = [&](Index other, int part, Values own_limit, auto lends) MEANFREE_INLINED {
+      unroll<0, AnyLaw::other_values>(
+          [&](auto n) { pair.other[n] = In::other(this->other_values[other * AnyLaw::other_values + n], part); });
+      pair.measure(own, In::other(this->other_places[other], part), own_limit);
+      Sums added = sums;
+      if constexpr (lends) {
+        Sums& lent = ring[other & ring_mask][part];
+        Sums others = lent;
+        add_to_both(this->law, pair, added, others);
+        keep_near(pair, others, lent);
+      } else {
+        add_to_one(this->law, pair, added);
+      }
+      keep_near(pair, added, sums);
+    };
+    for (int part = 0; IsHalved && part < In::parts; ++part) {
+      add(cluster, part, select(In::is_same_member(group, part), AnyLaw::meets_itself ? limit : Values(-1), limit),
+          std::false_type{});
+    }
     for (Index i = span.first; i < span.first + span.near; ++i) {
-      const auto other = static_cast<std::uint32_t>(this->near[i]);
-      // Without a branch, which the CPU could not predict.
-      const std::uint32_t is_ahead = other - next < ahead ? ~0U : 0U;
-      const std::uint32_t place = (other & (ring_size - 1) & is_ahead) | ((ring_size + other % drains) & ~is_ahead);
-      unroll<0, In::parts>([&](auto part) MEANFREE_INLINED {
-        unroll<0, AnyLaw::other_values>([&](auto n) {
-          pair.other[n] = In::other(this->other_values[Index{other} * AnyLaw::other_values + n], part);
-        });
-        pair.measure(own, In::other(this->other_places[other], part), cutoff_squared);
-        Sums added = sums;
-        if constexpr (IsHalved) {
-          Sums& lent = ring[place][part];
-          Sums others = lent;
-          add_to_both(this->law, pair, added, others);
-          keep_near(pair, others, lent);
-        } else {
-          add_to_one(this->law, pair, added);
-        }
-        keep_near(pair, added, sums);
-      });
+      const Index other = this->near[i];
+      unroll<0, In::parts>([&](auto part)
+                               MEANFREE_INLINED { add(other, part, limit, std::bool_constant<IsHalved>{}); });
     }
     return sums;
   }
@@ -82,10 +90,8 @@ struct SumBand : SumView<Cpu, Real, AnyLaw, Take> {
 
   /// Moves a group's sums into the lanes where its members are the others.
   MEANFREE_INLINE static void add_own(const Sums& sums, int group, Lent& totals) {
-    const Values offsets = In::template by_lane<Real>([](int own, int other) { return own - other; });
     unroll<0, In::parts>([&](auto part) MEANFREE_INLINED {
-      const Values gaps = offsets + Values(group * In::per_group - part * In::per_part);
-      const auto is_same = gaps * gaps < Values(0.5);
+      const auto is_same = In::is_same_member(group, part);
       unroll<0, AnyLaw::results>([&](auto n) {
         totals[part][n] = select(is_same, totals[part][n] + sums[n].sum_in_blocks(), totals[part][n]);
       });
@@ -107,9 +113,10 @@ struct SumBand : SumView<Cpu, Real, AnyLaw, Take> {
 template <class Real, class AnyLaw, class Take>
 void launch_sum(Cpu& on, std::string_view label, const List<Real>& list, const AnyLaw& law, const Take& take) {
   const auto run = [&](auto is_halved) {
+    const auto ring_size = static_cast<Index>(std::bit_ceil<std::uint64_t>(list.ahead + list.behind + 1));
     launch_tasks(on, label, list.bands.size(),
                  SumBand<Real, AnyLaw, Take, is_halved>{
-                     {list, law, take}, list.bands, std::bit_ceil(static_cast<std::uint32_t>(list.furthest_ahead + 1))});
+                     {list, law, take}, list.bands, list.centres.active_before, list.ahead, ring_size - 1});
   };
   if constexpr (AnyLaw::own_values == AnyLaw::other_values) {
     if (list.is_halved) return run(std::true_type{});

@@ -19,9 +19,14 @@ struct SumView {
         spans(list.spans),
         near(list.near),
         unit(static_cast<Real>(unit_of<Real>(list.centres.frame))),
-        cutoff_squared(static_cast<Real>(std::pow(list.centres.frame.reach.cutoff, 2))),
+        limit(static_cast<Real>(std::pow(list.centres.frame.reach.cutoff / unit, 2))),
         law(law),
         take(take) {}
+
+  template <class Value>
+  MEANFREE_INLINE Pair<Value, AnyLaw> new_pair() const {
+    return {.unit = Value(unit), .per_area = Value(1 / (unit * unit))};
+  }
 
   Index owned;
   View<On, const Members<std::int32_t>> points;
@@ -32,7 +37,7 @@ struct SumView {
   View<On, const Span> spans;
   View<On, const std::int32_t> near;
   Real unit;
-  Real cutoff_squared;
+  Real limit;
   AnyLaw law;
   Take take;
 };

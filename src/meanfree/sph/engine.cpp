@@ -112,7 +112,7 @@ void Engine::list_walls() {
 }
 
 void Engine::weigh_walls() {
-  pairs::List<float> list(state.wall_cloud);
+  pairs::List<float> list(state.wall_cloud, state.wall_cloud);
   list.build();
   Buffer<std::array<float, 1>> shares(device_, "solid shares", 0);
   visit_back_end(device_, [&](auto& on) { sample_walls(on, list, state.constants(0), shares); });

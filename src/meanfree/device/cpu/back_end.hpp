@@ -61,16 +61,19 @@ class Cpu final : public Device {
   template <bool IsChosen, int N, class Kernel>
   void run(std::string_view /*label*/, const WorkDivision<N>& work, const Kernel& kernel) {
     const Extent<N> grid = work.grid();
-    cpu::parallel_for(grid.count(), [&](Index number) {
-      const auto corner = work.index(grid.position(number), {}, 0);
-      Extent<N> box;
-      for (int a = 0; a < N; ++a) box.sizes[a] = std::min(work.span(a), work.range[a] - corner[a]);
-      for (Index first = 0; first < box.count(); first += box[0]) {
-        auto start = box.position(first);
-        for (int a = 0; a < N; ++a) start[a] += corner[a];
-        run_row(kernel, start, box[0]);
-      }
-    });
+    cpu::parallel_for(
+        grid.count(),
+        [&](Index number) {
+          const auto corner = work.index(grid.position(number), {}, 0);
+          Extent<N> box;
+          for (int a = 0; a < N; ++a) box.sizes[a] = std::min(work.span(a), work.range[a] - corner[a]);
+          for (Index first = 0; first < box.count(); first += box[0]) {
+            auto start = box.position(first);
+            for (int a = 0; a < N; ++a) start[a] += corner[a];
+            run_row(kernel, start, box[0]);
+          }
+        },
+        cpu::Taking::by_shares);
   }
 
   template <class Kernel>

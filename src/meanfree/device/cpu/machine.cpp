@@ -14,7 +14,6 @@ namespace meanfree::cpu {
 int threads() { return omp_get_max_threads(); }
 void set_threads(int count) { omp_set_num_threads(count); }
 int thread_number() { return omp_get_thread_num(); }
-int team_size() { return omp_get_num_threads(); }
 bool in_parallel() { return omp_in_parallel() != 0; }
 
 MachineShare& machine_share() {

@@ -10,9 +10,6 @@ void set_threads(int count);
 /// The number of the calling thread, below `threads()`.
 int thread_number();
 
-/// How many are at work with the caller, itself too.
-int team_size();
-
 /// Whether the caller is one of several threads at work.
 bool in_parallel();
 

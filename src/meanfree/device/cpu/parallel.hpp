@@ -9,28 +9,45 @@
 
 namespace meanfree::cpu {
 
+/// In which order threads take tasks.
+enum class Taking : std::uint8_t {
+  in_order,
+  /// Each starts on its own share, and then helps the others. In loops over the same arrays, it so finds most of its
+  /// data in its own cache.
+  by_shares
+};
+
 /// Calls `body(i)` for each i below `count`, on all threads. Of the exceptions, the one from the lowest i is
 /// passed on, so that an error does not depend on the number of threads.
 template <class Body>
-void parallel_for(Index count, const Body& body) {
+void parallel_for(Index count, const Body& body, Taking taking = Taking::in_order) {
   // A nested team would number its threads from 0 again, and so share their workspaces.
   if (count <= 1 || in_parallel()) {
     for (Index i = 0; i < count; ++i) body(i);
     return;
   }
+  struct alignas(64) Share {
+    std::atomic<Index> taken = 0;
+  };
+  const Index sharers = taking == Taking::by_shares ? threads() : 1;
+  std::vector<Share> shares(sharers);
   std::exception_ptr error;
   Index failed = count;
-  // A thread starts with the task of its own number, so with one task each it finds its data in its own cache.
-  std::atomic<Index> taken = 0;
 #pragma omp parallel
-  for (Index i = thread_number(); i < count; i = team_size() + taken.fetch_add(1, std::memory_order_relaxed)) {
-    try {
-      body(i);
-    } catch (...) {
+  for (Index turn = 0; turn < sharers; ++turn) {
+    const Index share = (thread_number() + turn) % sharers;
+    const auto next = [&] {
+      return share * count / sharers + shares[share].taken.fetch_add(1, std::memory_order_relaxed);
+    };
+    for (Index i = next(); i < (share + 1) * count / sharers; i = next()) {
+      try {
+        body(i);
+      } catch (...) {
 #pragma omp critical(meanfree_first_error)
-      if (i < failed) {
-        failed = i;
-        error = std::current_exception();
+        if (i < failed) {
+          failed = i;
+          error = std::current_exception();
+        }
       }
     }
   }

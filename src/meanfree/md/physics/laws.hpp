@@ -7,24 +7,27 @@
 
 namespace meanfree::md {
 
-/// U = 4 ε ((σ/r)¹² - (σ/r)⁶)
-template <class Value>
-MEANFREE_INLINE Value lennard_jones_energy(Value epsilon, Value sigma_squared, Value distance_squared) {
-  const Value square = sigma_squared / distance_squared;
-  const Value sixth = square * square * square;
-  return Value(4) * epsilon * sixth * (sixth - Value(1));
-}
-
-/// -U'(r) / r, for a `strength` of ε / σ².
-template <class Value>
-MEANFREE_INLINE Value lennard_jones_push(Value strength, Value sigma_squared, Value distance_squared) {
-  const Value square = sigma_squared / distance_squared;
-  const Value fourth = square * square;
-  return (fourth * fourth) * fma(fourth * square, Value(48) * strength, Value(-24) * strength);
-}
-
 /// Numbers for each pair of types. See `ForceField`.
-enum PairNumber : std::uint8_t { per_cutoff_squared, strength, sigma_squared, energy_shift, pair_numbers };
+enum PairNumber : std::uint8_t { per_cutoff_squared, area, offset, energy_shift, pair_numbers };
+
+/// U = 4 ε ((σ/r)¹² - (σ/r)⁶) takes the fewest operations as
+///   U = area s³ (s³ - 2 offset) / 12,    -U'(r) / r = s⁴ (s³ - offset),    s = area / r².
+inline std::array<double, 2> lennard_jones_area_and_offset(double epsilon, double sigma) {
+  const double k = std::pow(48 * epsilon / (sigma * sigma), 1.0 / 7);
+  return {k * sigma * sigma, k * k * k / 2};
+}
+
+template <class Value>
+MEANFREE_INLINE Value lennard_jones_energy(Value area, Value offset, Value s) {
+  const Value cube = s * s * s;
+  return area * Value(1.0 / 12) * cube * (cube - Value(2) * offset);
+}
+
+template <class Value>
+MEANFREE_INLINE Value lennard_jones_push(Value offset, Value s) {
+  const Value square = s * s;
+  return (square * square) * (square * s - offset);
+}
 
 /// A point's one value is its type. With `IsOne`, there is only one pair of types, and points have no value.
 template <class Table, bool IsOne>
@@ -68,15 +71,14 @@ struct LennardJones : ByTypes<Table, IsOne> {
   template <class Pair>
   MEANFREE_INLINE auto force_over_distance(const Pair& pair) const {
     const auto own = this->numbers_of(pair);
-    return this->cut_off(pair, own, lennard_jones_push(own[strength], own[sigma_squared], pair.distance_squared));
+    return this->cut_off(pair, own, lennard_jones_push(own[offset], pair.over_distance_squared(own[area])));
   }
 
   template <class Pair>
   MEANFREE_INLINE auto energy(const Pair& pair) const {
     using Value = decltype(pair.distance_squared);
     const auto own = this->numbers_of(pair);
-    const Value whole =
-        lennard_jones_energy(own[strength] * own[sigma_squared], own[sigma_squared], pair.distance_squared);
+    const Value whole = lennard_jones_energy(own[area], own[offset], pair.over_distance_squared(own[area]));
     return this->cut_off(pair, own, whole - own[energy_shift]);
   }
 };
@@ -122,18 +124,6 @@ struct Observed : Evaluator {
       sums[n] = fma(Value(0.5), whole[n], sums[n]);
       others[n] = fma(Value(0.5), whole[n], others[n]);
     });
-  }
-};
-
-/// Counts the atoms in the very same place, itself too. The other laws skip those.
-struct Coincident : pairs::Law {
-  static constexpr int results = 1;
-  static constexpr bool meets_itself = true;
-
-  template <class Pair, class Sums>
-  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
-    using Value = decltype(pair.distance_squared);
-    sums[0] = sums[0] + select(pair.distance_squared > Value(0), Value(0), Value(1));
   }
 };
 

@@ -165,7 +165,6 @@ struct WallLoad : Constants {
 struct Sample : Constants {
   static constexpr int other_values = liquid_numbers;
   static constexpr int results = liquid_numbers;
-  static constexpr bool meets_itself = true;
 
   template <class Pair, class Sums>
   MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
