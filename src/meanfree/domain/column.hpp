@@ -64,8 +64,9 @@ class SpareColumns {
   std::map<std::pair<std::size_t, std::size_t>, Column> columns_;
 };
 
-/// For k below `count`: to[k] = from[indices[k]], plus added[k] if that is given.
-void gather(Column& to, const Column& from, const Buffer<Index>& indices, Index count, const Column* added = nullptr);
+/// For k below `count`: to[first + k] = from[indices[k]], plus added[k] if that is given.
+void gather(Column& to, const Column& from, const Buffer<Index>& indices, Index count, const Column* added = nullptr,
+            Index first = 0);
 
 /// to[indices[k]] = from[k], for indices that all differ.
 void scatter(Column& to, const Buffer<Index>& indices, const Column& from, Index count);

@@ -4,19 +4,39 @@
 namespace meanfree {
 namespace columns {
 
+template <class On, class T, class Count>
+struct Gather {
+  View<On, T> to;
+  View<On, const T> from;
+  View<On, const T> added;
+  View<On, const Index> indices;
+  Count components;
+  Index first;
+  bool adds;
+
+  MEANFREE_INLINE void operator()(Index k) const {
+    const Index n = components;
+    const Index source = indices[k] * n;
+    for (Index c = 0; c < n; ++c)
+      to[(first + k) * n + c] = adds ? from[source + c] + added[k * n + c] : from[source + c];
+  }
+};
+
 template <class On, class T>
 void gather_numbers(On& on, Buffer<T>& to_buffer, const Column& source, const Buffer<Index>& index_buffer, Index count,
-                    const Column* addend) {
+                    const Column* addend, Index first) {
   const View<On, T> to(to_buffer);
   const View<On, const T> from(std::get<Buffer<T>>(source.numbers));
   const View<On, const T> added(std::get<Buffer<T>>((addend != nullptr ? *addend : source).numbers));
   const View<On, const Index> indices(index_buffer);
-  const Index n = source.components;
   const bool adds = addend != nullptr;
-  launch(on, "gather", count, [=] MEANFREE_LAMBDA(Index k) {
-    const Index first = indices[k] * n;
-    for (Index c = 0; c < n; ++c) to[k * n + c] = adds ? from[first + c] + added[k * n + c] : from[first + c];
-  });
+  // A constant spares the CPU a loop for each item.
+  const auto run = [&]<class Count>(Count components) {
+    launch(on, "gather", count, Gather<On, T, Count>{to, from, added, indices, components, first, adds});
+  };
+  source.components == 3   ? run(Constant<3>{})
+  : source.components == 1 ? run(Constant<1>{})
+                           : run(Index{source.components});
 }
 
 template <class On, class T>
@@ -64,8 +84,9 @@ void repeat_numbers(On& on, Buffer<T>& buffer, Index n, Range items) {
 }
 
 template <class On>
-void gather(On& on, Column& to, const Column& from, const Buffer<Index>& indices, Index count, const Column* added) {
-  std::visit([&](auto& buffer) { gather_numbers(on, buffer, from, indices, count, added); }, to.numbers);
+void gather(On& on, Column& to, const Column& from, const Buffer<Index>& indices, Index count, const Column* added,
+            Index first) {
+  std::visit([&](auto& buffer) { gather_numbers(on, buffer, from, indices, count, added, first); }, to.numbers);
 }
 
 template <class On>
@@ -108,8 +129,9 @@ MEANFREE_INSTANTIATE(to_keys);
 
 #ifndef __CUDACC__
 
-void gather(Column& to, const Column& from, const Buffer<Index>& indices, Index count, const Column* added) {
-  visit_back_end(to.device(), [&](auto& on) { columns::gather(on, to, from, indices, count, added); });
+void gather(Column& to, const Column& from, const Buffer<Index>& indices, Index count, const Column* added,
+            Index first) {
+  visit_back_end(to.device(), [&](auto& on) { columns::gather(on, to, from, indices, count, added, first); });
 }
 
 void scatter(Column& to, const Buffer<Index>& indices, const Column& from, Index count) {

@@ -23,6 +23,10 @@ void Route::connect(const std::vector<Index>& counts) {
 void Route::set_targets(const std::vector<Index>& targets) { targets_.emplace(sources.device(), "targets", targets); }
 
 void Route::forward(std::span<const Leg> legs, Index first) {
+  if (ranks_.count() == 1 && !targets_) {
+    for (const Leg& leg : legs) gather(*leg.to, *leg.from, sources, arrivals(), leg.added, first);
+    return;
+  }
   std::vector<End> from;
   std::vector<End> to;
   for (const Leg& leg : legs) {

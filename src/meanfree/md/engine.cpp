@@ -36,6 +36,7 @@ class EngineOf final : public Engine {
     pairs_.origin.fill({});
     pairs_.update();
     find_forces(0);
+    settle();
   }
 
   void save(CheckpointWriter& writer) override {
@@ -50,10 +51,20 @@ class EngineOf final : public Engine {
     std::ranges::copy(reader.get<double>("md.frictions", NoseHooverChain::length), chain_.frictions.begin());
     pairs_.resume();
     find_forces(0);
+    settle();
   }
 
-  void find_forces(double duration) {
-    visit_back_end(device_, [&](auto& on) { accelerate(on, atoms, pairs_.list, forces_, duration); });
+  /// The second half of a step's kick waits for the next drift, unless an atom may run away.
+  void find_forces(double owed) {
+    const double spare = std::max(problem_.longest_move() - 3 * pairs_.last_move(), 0.0);
+    owed_ = owed;
+    visit_back_end(device_, [&](auto& on) {
+      if (accelerate(on, atoms, pairs_.list, forces_, spare / std::pow(problem_.clock.step, 2))) settle();
+    });
+  }
+
+  void settle() {
+    visit_back_end(device_, [&](auto& on) { kick(on, atoms, forces_, std::exchange(owed_, 0)); });
   }
 
   void verify() override {
@@ -61,15 +72,21 @@ class EngineOf final : public Engine {
     if (id != no_atom) throw RunError(describe_runaway(atoms, id, step));
   }
 
-  void advance() override {
+  void advance_to(Index last) override {
+    while (step < last) advance();
+    settle();
+  }
+
+  void advance() {
     verify();
     const Thermostat& thermostat = problem_.thermostat;
     double scale = 1;
     if (thermostat.kind == Thermostat::Kind::nose_hoover) {
+      settle();
       scale = chain_.advance(atoms.temperature_of(atoms.kinetic_energy()) / thermostat.temperature,
                              problem_.system.degrees_of_freedom(), thermostat.damping, problem_.clock.step);
     }
-    visit_back_end(device_, [&](auto& on) { drift(on, atoms, forces_, scale, step); });
+    visit_back_end(device_, [&](auto& on) { drift(on, atoms, forces_, owed_, scale, step); });
     pairs_.update();
     find_forces(problem_.clock.step / 2);
     ++step;
@@ -92,6 +109,7 @@ class EngineOf final : public Engine {
   Device& device_;
   pairs::Neighbourhood<Real> pairs_;
   Forces<Real> forces_;
+  double owed_ = 0;
   NoseHooverChain chain_;
 };
 

@@ -22,7 +22,7 @@ class Engine {
 
   /// Throws a RunError that names the atoms, if some overlap or the next step would move one too far.
   virtual void verify() = 0;
-  virtual void advance() = 0;
+  virtual void advance_to(Index last) = 0;
 
   virtual Energies energies() = 0;
   virtual double mean_square_displacement() = 0;

@@ -32,42 +32,28 @@ void show_types(On& on, const Atoms& atoms, pairs::Cloud<Real>& cloud) {
 
 template <class On, class Real>
 struct Accelerate {
-  ItemView<On, Index> ids;
   ItemView<On, std::int32_t> types;
-  ItemView<On, Point> velocities;
   View<On, const Real> per_mass;
   View<On, Vec<Real>> accelerations;
-  View<On, Index> runaway;
-  double duration;
-  double half_step;
-  double fastest_squared;
+  View<On, std::int32_t> has_high;
+  Real high_squared;
 
   MEANFREE_INLINE void operator()(Index i, const Vec<Real>& force) const {
-    const Vec<Real> acceleration = force * per_mass[types.get(i)];
-    const Point velocity = velocities.get(i) + duration * Point(acceleration);
+    const Vec<Real> acceleration = force * per_mass[per_mass.size() > 1 ? types.get(i) : 0];
     accelerations.set(i, acceleration);
-    velocities.set(i, velocity);
-    const Point next = velocity + half_step * Point(acceleration);
-    if (!(dot(next, next) <= fastest_squared)) runaway.atomic_min(0, ids.get(i));
+    if (!(pairs::squared_length<Real>(acceleration) < high_squared)) has_high.atomic_max(0, 1);
   }
 };
 
 template <class On, class Real>
-void accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double duration) {
-  const Problem& problem = atoms.problem;
-  const ForceField& field = problem.force_field;
+bool accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double high) {
   reserve(forces.accelerations, atoms.set.owned());
-  const Accelerate<On, Real> take{atoms.set.id.view(on),
-                                  atoms.type.view(on),
-                                  atoms.velocity.view(on),
-                                  forces.per_mass,
-                                  forces.accelerations,
-                                  forces.runaway,
-                                  duration,
-                                  problem.clock.step / 2,
-                                  std::min(std::pow(problem.longest_move() / problem.clock.step, 2), 1e300)};
-  with_law_by_types<On>(field, forces,
+  forces.has_high.fill(0);
+  const Accelerate<On, Real> take{atoms.type.view(on), forces.per_mass, forces.accelerations, forces.has_high,
+                                  static_cast<Real>(std::min(high * high, 1e37))};
+  with_law_by_types<On>(atoms.problem.force_field, forces,
                         [&](const auto& evaluator) { pairs::sum_forces(on, "forces", list, evaluator, take); });
+  return forces.has_high.read({0, 1})[0] > 0;
 }
 
 template <class On, class Real>

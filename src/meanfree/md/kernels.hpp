@@ -14,6 +14,7 @@ struct Forces {
         force_splines(device, "splines of the forces", {field.forces.begin(), field.forces.end()}),
         energy_splines(device, "splines of the energies", {field.energies.begin(), field.energies.end()}),
         accelerations(device, "accelerations", 0),
+        has_high(device, "high accelerations", 1),
         runaway(device, "runaway atom", 1) {}
 
   static std::vector<Real> inverses(const std::vector<double>& numbers) {
@@ -27,6 +28,7 @@ struct Forces {
   Buffer<Real> force_splines;
   Buffer<Real> energy_splines;
   Buffer<Vec<Real>> accelerations;
+  Buffer<std::int32_t> has_high;
   Buffer<Index> runaway;  ///< The least id of an atom that the next step would move too far.
 };
 
@@ -34,19 +36,23 @@ struct Forces {
 template <class On, class Real>
 void show_types(On& on, const Atoms& atoms, pairs::Cloud<Real>& cloud);
 
-/// Sets the accelerations, and lets them act on the velocities for this long.
+/// Sets the accelerations, and tells whether any is this high.
 template <class On, class Real>
-void accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double duration);
+bool accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double high);
+
+/// Lets them act on the velocities for this long, and looks for runaways.
+template <class On, class Real>
+void kick(On& on, Atoms& atoms, Forces<Real>& forces, double duration);
 
 /// Each atom's share.
 template <class On, class Real>
 void find_energies(On& on, const Atoms& atoms, const pairs::List<Real>& list, const Forces<Real>& forces,
                    Buffer<double>& energies, Buffer<double>& virials);
 
-/// Scales the velocities, adds half a step's acceleration, and moves the atoms from this step to the next, with the
-/// friction and the noise of a Langevin thermostat half-way (Leimkuhler and Matthews 2013).
+/// Kicks as long as is `owed`, scales the velocities, adds half a step's acceleration, and moves the atoms from this
+/// step to the next, with the friction and the noise of a Langevin thermostat half-way (Leimkuhler and Matthews 2013).
 template <class On, class Real>
-void drift(On& on, Atoms& atoms, const Forces<Real>& forces, double scale, Index step);
+void drift(On& on, Atoms& atoms, const Forces<Real>& forces, double owed, double scale, Index step);
 
 template <class On>
 void find_kinetic_energies(On& on, const Atoms& atoms, Buffer<double>& energies);

@@ -7,8 +7,8 @@ namespace meanfree::md {
 struct Langevin {
   double decay;  ///< Of a velocity in a step.
   double noise;  ///< The deviation that a step adds, for a mass of 1.
-  bool
-      is_gentle;  ///< Then a velocity is the sum of so many kicks that they need not be Gaussian, which costs far more.
+  /// Then a velocity is the sum of so many kicks that they need not be Gaussian, which costs far more.
+  bool is_gentle;
   std::uint64_t key;  ///< Of the step.
 
   MEANFREE_INLINE Point kick(Index id, int dimensions) const {
@@ -34,13 +34,15 @@ struct Drift {
   ItemView<On, Point> velocities;
   View<On, const double> masses;
   View<On, const Vec<Real>> accelerations;
+  double owed;
   double scale;
   double half_step;
   bool has_bath;
   Langevin bath;
 
   MEANFREE_INLINE void operator()(Index i) const {
-    const Point before = scale * velocities.get(i) + half_step * Point(accelerations[i]);
+    const Point acceleration(accelerations[i]);
+    const Point before = scale * (velocities.get(i) + owed * acceleration) + half_step * acceleration;
     Point after = before;
     if (!IsPlain && has_bath)
       after = bath.decay * before + bath.kick(ids.get(i), box.dimensions) / std::sqrt(masses[types.get(i)]);
@@ -59,7 +61,7 @@ struct Drift {
 };
 
 template <class On, class Real>
-void drift(On& on, Atoms& atoms, const Forces<Real>& forces, double scale, Index step) {
+void drift(On& on, Atoms& atoms, const Forces<Real>& forces, double owed, double scale, Index step) {
   const Problem& problem = atoms.problem;
   const SimulationBox& box = problem.system.box;
   const Thermostat& thermostat = problem.thermostat;
@@ -70,10 +72,29 @@ void drift(On& on, Atoms& atoms, const Forces<Real>& forces, double scale, Index
   const auto run = [&](auto is_plain) {
     for_each(on, "drift", atoms.set,
              Drift<On, Real, is_plain>{box, atoms.set.id.view(on), atoms.type.view(on), atoms.set.position.view(on),
-                                       atoms.velocity.view(on), atoms.masses, forces.accelerations, scale,
+                                       atoms.velocity.view(on), atoms.masses, forces.accelerations, owed, scale,
                                        problem.clock.step / 2, has_bath, bath});
   };
-  !has_bath&& std::ranges::count(box.periodic, true) == box.dimensions ? run(std::true_type{}) : run(std::false_type{});
+  const bool is_plain = !has_bath && std::ranges::count(box.periodic, true) == box.dimensions;
+  is_plain ? run(std::true_type{}) : run(std::false_type{});
+}
+
+template <class On, class Real>
+void kick(On& on, Atoms& atoms, Forces<Real>& forces, double duration) {
+  const Problem& problem = atoms.problem;
+  const auto ids = atoms.set.id.view(on);
+  const auto velocities = atoms.velocity.view(on);
+  const View<On, const Vec<Real>> accelerations(forces.accelerations);
+  const View<On, Index> runaway(forces.runaway);
+  const double half_step = problem.clock.step / 2;
+  const double fastest_squared = std::min(std::pow(problem.longest_move() / problem.clock.step, 2), 1e300);
+  for_each(on, "kick", atoms.set, [=] MEANFREE_LAMBDA(Index i) {
+    const Point acceleration(accelerations[i]);
+    const Point velocity = velocities.get(i) + duration * acceleration;
+    velocities.set(i, velocity);
+    const Point next = velocity + half_step * acceleration;
+    if (!(dot(next, next) <= fastest_squared)) runaway.atomic_min(0, ids.get(i));
+  });
 }
 
 template <class On>
@@ -103,6 +124,8 @@ void add_travel(On& on, Atoms& atoms, const Property<Point>& origin, Buffer<doub
 
 MEANFREE_INSTANTIATE(drift, float);
 MEANFREE_INSTANTIATE(drift, double);
+MEANFREE_INSTANTIATE(kick, float);
+MEANFREE_INSTANTIATE(kick, double);
 MEANFREE_INSTANTIATE(find_kinetic_energies);
 MEANFREE_INSTANTIATE(add_travel);
 

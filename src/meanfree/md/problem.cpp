@@ -100,7 +100,9 @@ double Problem::held_atoms(double width) const {
 }
 
 double Problem::memory_bytes(DeviceKind kind) const {
-  const double listed = neighbours_within(system, reach.listed() + 1.4 * reach.spacing) * (is_double ? 0.5 : 0.27);
+  // Two lists of 4 bytes for each 16 pairs. A CPU lists most of them once.
+  const double listed =
+      neighbours_within(system, reach.listed() + 1.2 * reach.spacing) * (kind == DeviceKind::cpu ? 0.33 : 0.63);
   const double bytes =
       (is_double ? 260 : 240) * held_atoms(reach.listed()) + listed * static_cast<double>(system.count) / planned_ranks;
   return program_bytes + bytes * (kind == DeviceKind::checked ? 6 : 1);

@@ -46,7 +46,7 @@ class MdSolver final : public Solver {
     engine->start();
     constexpr int steps = 5;
     const Stopwatch stopwatch;
-    for (int i = 0; i < steps; ++i) engine->advance();
+    engine->advance_to(steps);
     device.wait();
     // Listing the pairs adds about half.
     return 1.5 * stopwatch.seconds() / steps * atoms() /
@@ -68,9 +68,7 @@ class MdSolver final : public Solver {
     return static_cast<Index>(std::clamp(at_once * problem_.ranks.count() / atoms(), 1.0, 1000.0));
   }
 
-  void advance_to(Index last) override {
-    while (step() < last) engine_->advance();
-  }
+  void advance_to(Index last) override { engine_->advance_to(last); }
 
   std::uint64_t state_hash() override {
     return engine_->atoms.set.hash({engine_->atoms.set.position, engine_->atoms.velocity});

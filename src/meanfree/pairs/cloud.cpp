@@ -25,6 +25,8 @@ void Cloud<Real>::sort(const Points& given) {
   values_per_point = 0;
   visit_back_end(device(), [&](auto& on) { sort_cloud(on, *this, given); });
   reserve(places, clusters + spare_clusters);
+  // The first move counts for nothing, and a CPU's new memory is set anyway.
+  if (device().info().kind != DeviceKind::cpu) places.fill({0, clusters}, {});
   update(given);
 }
 

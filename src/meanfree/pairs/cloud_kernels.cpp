@@ -100,6 +100,8 @@ void sort_cloud(On& on, Cloud<Real>& cloud, const typename Cloud<Real>::Points& 
 /// A filler lies along z from the first member.
 template <class On, class Real, bool IsTilted>
 struct PlacePoints {
+  static constexpr Index ahead = 24;  ///< Ghosts may lie in a far core's cache.
+
   std::array<Point, 3> axes;  ///< In `unit_of`.
   double far;
   View<On, const double> positions;
@@ -111,6 +113,10 @@ struct PlacePoints {
     Real most = 0;
     for (Index cluster = clusters.begin; cluster < clusters.end; ++cluster) {
       const Members<std::int32_t>& members = points[cluster];
+      if (On::kind == DeviceKind::cpu && cluster + ahead < clusters.end) {
+        places.prefetch(cluster + ahead);
+        for (const Index point : points[cluster + ahead]) positions.prefetch(3 * point);
+      }
       // A CPU is slow to copy a whole of which it has just written the parts.
       constexpr bool in_place = On::kind == DeviceKind::cpu;
       std::conditional_t<in_place, Places<Real>&, Places<Real>> all = places[cluster];

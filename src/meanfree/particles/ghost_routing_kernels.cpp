@@ -59,8 +59,11 @@ void route(On& on, GhostRouting& routing, Column& positions, Index count, Buffer
       destinations[entry++] = destination;
     });
   });
-  sort_by_key(routing.entry_destinations, source_buffer, entries,
-              static_cast<int>(std::bit_width<std::uint64_t>(routing.destinations.size())));
+  // On one rank, ghosts stay in the order of their sources, and so mostly in the same thread's cache as those.
+  if (routing.rank_starts.size() > 2) {
+    sort_by_key(routing.entry_destinations, source_buffer, entries,
+                static_cast<int>(std::bit_width<std::uint64_t>(routing.destinations.size())));
+  }
 
   const PositionView<On, Real> shifts(shift_column);
   launch(on, "shift ghosts", entries,

@@ -72,7 +72,8 @@ Space Problem::space() const {
 }
 
 double Problem::memory_bytes(DeviceKind kind) const {
-  const double listed = 0.27 * neighbours_within(settings, reach.listed() + 1.4 * settings.spacing);
+  const double listed =
+      (kind == DeviceKind::cpu ? 0.4 : 0.7) * neighbours_within(settings, reach.listed() + 1.2 * settings.spacing);
   return program_bytes +
          (kind == DeviceKind::checked ? 6 : 1) * ((400 + listed) * census.liquid + 250 * census.walls) / planned_ranks;
 }

@@ -24,7 +24,8 @@ void sample_liquid(On& on, const pairs::List<float>& list, const Constants& cons
 template <class On>
 void sample_walls(On& on, const pairs::List<float>& list, const Constants& constants,
                   Buffer<std::array<float, 1>>& results) {
-  sum_into(on, list, SolidShare{constants}, results);
+  if (&list.centres == &list.others) return sum_into(on, list, SolidShare<true>{constants}, results);
+  sum_into(on, list, SolidShare<false>{constants}, results);
 }
 
 template <class On>

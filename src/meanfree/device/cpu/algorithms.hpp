@@ -63,7 +63,7 @@ void sort_by_key(Key* keys, T* values, Index count, int key_bits) {
   const auto spare_values = std::make_unique_for_overwrite<T[]>(count);
   std::pair from{keys, values};
   std::pair to{spare_keys.get(), spare_values.get()};
-  const Index chunk_size = std::max(algorithm_chunk, divide_up(count, 4 * Index{threads()}));
+  const Index chunk_size = std::max(algorithm_chunk / 4, divide_up(count, threads()));
   const Index chunks = divide_up(count, chunk_size);
   const int widest = static_cast<int>(divide_up(key_bits, divide_up(key_bits, 11)));
   for (int shift = 0; shift < key_bits; shift += widest) {

@@ -91,7 +91,7 @@ class Cpu final : public Device {
  private:
   /// No store can change a copy of the kernel, so its members stay in registers.
   template <class Kernel, std::size_t N>
-  [[gnu::flatten]] static void run_row(const Kernel kernel, std::array<Index, N> index, Index length) {
+  [[gnu::flatten, gnu::noinline]] static void run_row(const Kernel kernel, std::array<Index, N> index, Index length) {
     const Range row{index[0], index[0] + length};
 #ifndef __clang__
 #pragma GCC ivdep

@@ -125,6 +125,13 @@ struct LiquidPush : Constants {
   }
 };
 
+/// A particle's velocity less that of the liquid at a wall. Artificial viscosity acts on this, so that it gives the
+/// wall no friction.
+template <class Liquid, class Wall>
+MEANFREE_INLINE auto past_liquid_at(const Liquid& liquid, const Wall& wall) {
+  return std::array{liquid[0] + wall[0], liquid[1] + wall[1], liquid[2] + wall[2]};
+}
+
 /// After the push, it sums how solid the particle's surroundings are, and which way that falls.
 struct WallPush : Constants {
   static constexpr int own_values = liquid_numbers;
@@ -136,8 +143,8 @@ struct WallPush : Constants {
     const auto r = pair.apart();
     const auto steepness = kernel.steepness(pair.distance_squared);
     add_times(steepness * pair.other[volume],
-              push(*this, pair.own[excess] + pair.other[excess], r, pair.distance_squared, pair.own,
-                   velocity_between(pair.own, pair.other)),
+              push(*this, pair.own[excess] + pair.other[excess], r, pair.distance_squared,
+                   past_liquid_at(pair.own, pair.other), velocity_between(pair.own, pair.other)),
               sums);
     sums[3] = fma(kernel.weight(pair.distance_squared), pair.other[solidity], sums[3]);
     unroll<0, 3>([&](auto a) { sums[4 + a] = fma(steepness * pair.other[solidity], r[a], sums[4 + a]); });
@@ -155,7 +162,7 @@ struct WallLoad : Constants {
     const auto r = pair.apart();
     add_times(kernel.steepness(pair.distance_squared) * pair.own[volume] * pair.other[volume],
               push(*this, pair.own[excess] + pair.other[excess], {-r[0], -r[1], -r[2]}, pair.distance_squared,
-                   pair.other, velocity_between(pair.other, pair.own)),
+                   past_liquid_at(pair.other, pair.own), velocity_between(pair.other, pair.own)),
               sums);
   }
 };
@@ -176,8 +183,9 @@ struct Sample : Constants {
 };
 
 /// How much of the surroundings is wall: a half on a flat one.
+template <bool AtWalls>
 struct SolidShare : Constants {
-  static constexpr int own_values = wall_numbers;
+  static constexpr int own_values = AtWalls ? wall_numbers : 0;
   static constexpr int other_values = wall_numbers;
   static constexpr int results = 1;
   static constexpr bool meets_itself = true;
