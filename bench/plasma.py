@@ -28,10 +28,8 @@ def beside_peer(repeats: int) -> None:
         expected = rounds[0][1][100:]
         found = np.genfromtxt(rounds[0][2].tables["axis"].splitlines(), delimiter=",", names=True)["E_x"]
         error = np.linalg.norm(found[-len(expected) :] - expected) / np.linalg.norm(expected)
-        print(
-            f"| {dimensions}D | {median(theirs):.1f} | {median(ours):.2f} | {median(theirs / ours):.1f} | {error:.1%} |",
-            flush=True,
-        )
+        times = f"{median(theirs):.1f} | {median(ours):.2f} | {median(theirs / ours):.1f}"
+        print(f"| {dimensions}D | {times} | {error:.1%} |", flush=True)
 
 
 def features(repeats: int) -> None:

@@ -87,6 +87,15 @@ def test_an_error_is_told_once(built, tmp_path, settings, status, text):
     assert text in process.stderr
 
 
+@pytest.mark.parametrize(("device", "ranks"), [(DEVICE, None), ("checked", 2)])
+def test_soft_spheres_feel_their_law_and_relax(built, tmp_path, device, ranks):
+    _, (first, last) = run(built / "soft_spheres", tmp_path, device=device, ranks=ranks, count=192, steps=40)
+    apart = (first.positions()[:, None] - first.positions() + 2) % 4 - 2
+    r = np.linalg.norm(apart, axis=2, keepdims=True) + np.eye(192)[..., None]
+    assert first["force"] == pytest.approx((25 * np.maximum(1 / r - 1, 0) * apart).sum(axis=1), abs=1e-3)
+    assert last["force"].std() < 0.2 * first["force"].std()
+
+
 def test_results_are_kept_unless_overwriting_is_asked_for(built, tmp_path):
     run(built / "gray_scott", tmp_path, steps=0)
     assert "--overwrite" in call(built / "gray_scott", tmp_path, steps=0).stderr

@@ -78,7 +78,7 @@ def test_a_splash_enters_no_wall_and_no_body(meanfree):
 
 
 def test_a_thin_mesh_holds_the_liquid_back(meanfree):
-    sheet = meshes.write_stl(meanfree.folder / "sheet.stl", meshes.square(1) + [0.213, 0, 0])
+    sheet = meshes.write_stl(meanfree.folder / "sheet.stl", meshes.square(1) + np.array([0.213, 0, 0]))
     case = sph_case(
         [0.4, 0.2, 0.3], 0.02, [0.1, 0.2, 0.24], 0.6, body=[{"name": "sheet", "shape": "stl", "file": sheet}]
     )
