@@ -105,7 +105,7 @@ TEST(Beam, SolvesMaxwellsEquationsToItsOrder) {
     if (dimensions == 2) place[2] = 0;
     const double time = dot(place, direction) + any_real(-20, 20);
     const auto slope = [&](int component, int axis) {
-      const Point step = axis < dimensions ? Point::along(axis, 1e-3) : Point{};
+      const Point step = Point::from([&](int a) { return a == axis && a < dimensions ? 1e-3 : 0; });
       const double wait = axis == 3 ? 1e-3 : 0;
       return (beam.field(component, place + step, time + wait) - beam.field(component, place - step, time - wait)) /
              2e-3;

@@ -124,8 +124,20 @@ def test_ase_writes_the_atoms_and_reads_the_trajectory(meanfree):
     assert first.get_chemical_symbols() == salt.get_chemical_symbols()
     assert first.cell.array == pytest.approx(salt.cell.array)
     assert first.get_all_distances(mic=True) == pytest.approx(salt.get_all_distances(mic=True))
-    last.set_velocities(last.arrays["velocity"] / (1000 * ase.units.fs))
     assert last.get_kinetic_energy() == pytest.approx(results.last("totals")["kinetic_energy"][0], rel=1e-4)
+
+
+@pytest.mark.parametrize("lattice", ["fcc", "hex"])
+def test_a_snapshot_starts_another_run_in_the_same_units(meanfree, lattice):
+    results = meanfree.run(md_case(crystal(4, lattice=lattice), 20, output=[output("snapshot"), output("totals")]))
+    case = md_case({"file": str(results.files("snapshot")[-1])}, 0)
+    assert meanfree.run(case).last("totals")["total_energy"] == pytest.approx(results.last("totals")["total_energy"])
+    assert "was written in lj units" in meanfree.refuse(case, "md.units=metal")
+
+
+def test_nose_hoover_needs_some_motion(meanfree):
+    case = md_case(crystal(3, temperature=0), 9, thermostat={"kind": "nose-hoover", "temperature": 1, "damping": 1})
+    assert "give atoms.temperature" in meanfree.refuse(case)
 
 
 @pytest.mark.parametrize(

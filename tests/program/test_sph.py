@@ -29,20 +29,44 @@ def test_a_tank_at_rest_has_hydrostatic_pressure_and_buoyancy(meanfree):
     assert results.last("totals")["max_speed"] < 0.02 * np.sqrt(9.81 * 0.4)
 
 
-def test_channel_flow_starts_and_settles_as_it_should(meanfree):
+@pytest.mark.parametrize("width", [0.6, 0.615])
+def test_a_shelf_on_a_wall_bears_its_whole_buoyancy(meanfree, width):
     case = sph_case(
-        [0.4, 1],
+        [width, 0.7],
+        0.025,
+        [width, 0.5],
+        1.5,
+        body=[{"name": "shelf", "shape": "box", "lower": [-1, 0.15], "size": [1 + width / 4, 0.15]}],
+        output=[output("force", body="shelf"), output("points", at=[[width, 0.25], [width, 0]], fields=["pressure"])],
+    )
+    results = meanfree.run(case)
+    assert results.last("force")["force_y"] == pytest.approx(9810 * 0.15 * width / 4, rel=0.03)
+    assert results.last("points")["pressure"] == pytest.approx([9810 * 0.25, 9810 * 0.5], rel=0.02)
+
+
+def test_vortices_decay_as_taylor_and_green_found(meanfree):
+    case = sph_case([1, 1], 0.02, [1, 1], 1, sph={"viscosity": 0.01, "gravity": [0, 0]}, boundary={"all": "periodic"})
+    case["liquid"][0]["velocity"] = ["-cos(2 * pi * x) * sin(2 * pi * y)", "sin(2 * pi * x) * cos(2 * pi * y)"]
+    energies = meanfree.run(case).table("totals")["kinetic_energy"]
+    print(energies[-1] / energies[0] / np.exp(-16 * np.pi**2 * 0.01))
+    assert energies[-1] / energies[0] == pytest.approx(np.exp(-16 * np.pi**2 * 0.01), rel=0.05)
+
+
+@pytest.mark.parametrize("length", [0.4, 0.215])
+def test_channel_flow_starts_and_settles_as_it_should(meanfree, length):
+    case = sph_case(
+        [length, 1],
         1 / 30,
-        [0.4, 1],
+        [length, 1],
         8,
         sph={"viscosity": 0.1, "gravity": [0.8, 0]},
         boundary={"x": "periodic", "y": "wall"},
-        output=[output("line", fields=["velocity"], interval=1, samples=9) | {"from": [0.2, 0.1], "to": [0.2, 0.9]}],
+        output=[output("line", fields=["velocity"], interval=1, samples=11) | {"from": [0.2, 0], "to": [0.2, 1]}],
     )
-    line = meanfree.run(case).table("line")[9:]
+    line = meanfree.run(case).table("line")[11:]
     y, n = line["y"], np.pi * np.arange(1, 40, 2)[:, None]
     expected = 4 * y * (1 - y) - (32 / n**3 * np.sin(n * y) * np.exp(-0.1 * n**2 * line["time"])).sum(axis=0)
-    print(np.abs(line["velocity_x"] - expected).max())
+    print(np.abs(line["velocity_x"] - expected)[-11:])
     assert line["velocity_x"] == pytest.approx(expected, abs=0.03)
 
 

@@ -24,6 +24,8 @@ struct AtomFile {
   std::vector<double> masses;  ///< Likewise, with 0.
   bool has_momenta = false;    ///< In place of velocities, in the units of ASE.
   bool has_pair_coefficients = false;
+  std::string units;  ///< These two are known for a snapshot of meanfree.
+  bool is_flat = false;
 };
 
 /// LAMMPS data, or the first frame of extended XYZ, whichever its content is. Throws an InputError that names the line.

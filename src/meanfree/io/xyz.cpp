@@ -166,6 +166,8 @@ AtomFile read_xyz(Lines lines) {
   XyzReader reader(lines, Columns(lines, keys.try_emplace("properties", "species:S:1:pos:R:3").first->second));
   const std::vector<double> edges = read_numbers(lines, keys["lattice"], "Lattice", 9);
   for (int i = 0; i < 9; ++i) reader.file.edges[i / 3][i % 3] = edges[i];
+  reader.file.units = keys["units"];
+  reader.file.is_flat = keys["dimensions"] == "2";
   if (keys.contains("origin"))
     std::ranges::copy(read_numbers(lines, keys["origin"], "Origin", 3), reader.file.origin.begin());
   for (Index i = 0; i < count; ++i) {

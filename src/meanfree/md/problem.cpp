@@ -37,6 +37,8 @@ Thermostat read_thermostat(const Value& table, const System& system, const Clock
   if (thermostat.kind != Thermostat::Kind::nose_hoover) return thermostat;
   if (thermostat.temperature == 0 || system.count == 1)
     table.fail("nose-hoover needs a temperature above 0, and two atoms; use langevin");
+  if (system.is_at_rest)
+    table.fail("nose-hoover cannot heat atoms that all rest; give atoms.temperature, or use langevin");
   if (thermostat.damping < 4 * clock.step) {
     table["damping"].fail(fmt::format("is {:.3g} steps, which is unstable; give a time of about 100 steps",
                                       thermostat.damping / clock.step));

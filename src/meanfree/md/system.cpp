@@ -58,8 +58,9 @@ System make_lattice(const Value& table, const std::optional<Value>& dimensions) 
 }
 
 /// Faces along x and y alone mean a plane.
-int dimensions_of_file(const Value& root, const std::optional<Value>& given) {
+int dimensions_of_file(const Value& root, const std::optional<Value>& given, const AtomFile& file) {
   if (given) return static_cast<int>(given->count(2, 3));
+  if (file.is_flat) return 2;
   return std::ranges::any_of(Words{"all", "z", "z_min", "z_max"},
                              [&](const std::string& key) { return root["boundary"].find(key).has_value(); })
              ? 3
@@ -144,8 +145,13 @@ System read_system(const Value& root, const Units& units, const std::optional<Va
     } catch (const InputError& error) {
       name->fail(error.what());
     }
+    const bool names_units = std::ranges::count(unit_systems, file->units, &Units::name) > 0;
+    if (names_units && file->units != units.name) {
+      name->fail(fmt::format("was written in {} units, and md.units is {}; give the same", file->units, units.name));
+    }
   }
-  System system = name ? from_file(*name, file, dimensions_of_file(root, dimensions)) : make_lattice(table, dimensions);
+  System system =
+      name ? from_file(*name, file, dimensions_of_file(root, dimensions, *file)) : make_lattice(table, dimensions);
   Space faces{.dimensions = system.box.dimensions};
   read_face_kinds<int>(root["boundary"], {"periodic", "reflect"}, faces);
   system.box.periodic = faces.periodic;
@@ -161,6 +167,8 @@ System read_system(const Value& root, const Units& units, const std::optional<Va
     if (system.count == 1 && *system.temperature > 0)
       temperature->fail("one atom with no net momentum has none; remove it");
   }
+  system.is_at_rest =
+      !name && system.temperature.value_or(0) == 0 && std::ranges::count(faces.periodic, true) == faces.dimensions;
   return system;
 }
 

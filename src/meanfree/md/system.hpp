@@ -17,6 +17,7 @@ struct System {
   std::vector<double> masses;
   std::vector<Index> counts;
   std::optional<double> temperature;
+  bool is_at_rest = false;  ///< A perfect lattice with no temperature, which no force stirs.
   bool has_pair_coefficients = false;
 
   Index types() const { return std::ssize(counts); }

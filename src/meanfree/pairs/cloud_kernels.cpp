@@ -1,4 +1,5 @@
 #include <bit>
+#include <cstring>
 
 #include "meanfree/domain/column.hpp"
 #include "meanfree/pairs/cloud_view.hpp"
@@ -97,13 +98,15 @@ void sort_cloud(On& on, Cloud<Real>& cloud, const typename Cloud<Real>::Points& 
   });
 }
 
-/// A filler lies along z from the first member.
+/// A CPU takes some clusters at a time, as one row of numbers that it compares in its vectors.
 template <class On, class Real, bool IsTilted>
 struct PlacePoints {
-  static constexpr Index ahead = 24;  ///< Ghosts may lie in a far core's cache.
+  static constexpr Index at_once = On::kind == DeviceKind::cpu ? 32 : 1;
+  static constexpr int per_cluster = 3 * cluster_size;
+  using Row = std::array<Coordinate<Real>, at_once * per_cluster>;
 
   std::array<Point, 3> axes;  ///< In `unit_of`.
-  double far;
+  double far;                 ///< A filler lies this far along z from the first member.
   View<On, const double> positions;
   View<On, const Members<std::int32_t>> points;
   View<On, Places<Real>> places;
@@ -111,33 +114,55 @@ struct PlacePoints {
 
   MEANFREE_INLINE void operator()(Range clusters) const {
     Real most = 0;
-    for (Index cluster = clusters.begin; cluster < clusters.end; ++cluster) {
-      const Members<std::int32_t>& members = points[cluster];
-      if (On::kind == DeviceKind::cpu && cluster + ahead < clusters.end) {
-        places.prefetch(cluster + ahead);
-        for (const Index point : points[cluster + ahead]) positions.prefetch(3 * point);
+    for (Index first = clusters.begin; first < clusters.end; first += at_once) {
+      const Index count = std::min(clusters.end - first, Index{at_once});
+      Row now;
+      Row before;
+      for (Index n = 0; n < count; ++n) {
+        // Ghosts may lie in a far core's cache.
+        if (first + n + at_once < clusters.end) prefetch(first + n + at_once);
+        const Places<Real> own = places.get(first + n);
+        std::memcpy(&before[n * per_cluster], &own, sizeof(own));
+        locate(points[first + n], &now[n * per_cluster]);
       }
-      // A CPU is slow to copy a whole of which it has just written the parts.
-      constexpr bool in_place = On::kind == DeviceKind::cpu;
-      std::conditional_t<in_place, Places<Real>&, Places<Real>> all = places[cluster];
-#pragma GCC unroll 1
-      for (int n = 0; n < cluster_size; ++n) {
-        const bool is_filler = members[n] == Cloud<Real>::filler;
-        const Point given = point_at(positions, is_filler ? members[0] : members[n]);
-        const auto along = [&](int a) {
-          const double own =
-              IsTilted ? given[0] * axes[0][a] + given[1] * axes[1][a] + given[2] * axes[2][a] : given[a] * axes[a][a];
-          return to_coordinate<Real>(a == 2 && is_filler ? own + far : own);
-        };
-        const std::array now = {along(0), along(1), along(2)};
-        const Real step = squared_length(differences(now, of_member(all, n)));
-        most = step < most ? most : step;
-        unroll<0, 3>([&](auto a) { all[a][n] = now[a]; });
-        if constexpr (sizeof(Real) == 8) most = most < 1e30 ? most : 1e30;
+      most = max(most, longest_square(now, before, count * per_cluster));
+      for (Index n = 0; n < count; ++n) {
+        Places<Real> own;
+        std::memcpy(static_cast<void*>(&own), &now[n * per_cluster], sizeof(own));
+        places.set(first + n, own);
       }
-      if constexpr (!in_place) places.set(cluster, all);
     }
     longest.atomic_max(0, static_cast<float>(most));
+  }
+
+  MEANFREE_INLINE void prefetch(Index cluster) const {
+    places.prefetch(cluster);
+    for (const Index point : points[cluster]) positions.prefetch(3 * point);
+  }
+
+  MEANFREE_INLINE void locate(const Members<std::int32_t>& members, Coordinate<Real>* to) const {
+    unroll<0, cluster_size>([&](auto n) {
+      const bool is_filler = members[n] == Cloud<Real>::filler;
+      const Point given = point_at(positions, is_filler ? members[0] : members[n]);
+      for (int a = 0; a < 3; ++a) {
+        const double own =
+            IsTilted ? given[0] * axes[0][a] + given[1] * axes[1][a] + given[2] * axes[2][a] : given[a] * axes[a][a];
+        to[a * cluster_size + n] = to_coordinate<Real>(a == 2 && is_filler ? own + far : own);
+      }
+    });
+  }
+
+  /// It also adds up steps of two points along different axes, which may only make it a little too long.
+  MEANFREE_INLINE static Real longest_square(const Row& now, const Row& before, Index count) {
+    // As bits, so that the compiler may reorder the search, and NaN is the largest.
+    std::uint32_t most = 0;
+    for (Index n = 0; n < count - 2 * cluster_size; ++n) {
+      const auto step = [&](int a) { return difference(now[n + a * cluster_size], before[n + a * cluster_size]); };
+      const auto bits =
+          std::bit_cast<std::uint32_t>(static_cast<float>(squared_length<Real>({step(0), step(1), step(2)})));
+      most = most > bits ? most : bits;
+    }
+    return min(std::bit_cast<float>(most), 1e30F);
   }
 };
 

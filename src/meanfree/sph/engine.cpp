@@ -22,6 +22,7 @@ State::State(const Problem& problem, Device& device)
       excess(liquid.add_property<float>("excess")),
       acceleration(liquid.add_property<Vec<float>>("acceleration")),
       contact(liquid.add_property<Vec<float>>("contact")),
+      crowding(problem.census.is_full ? std::optional(liquid.add_property<Vec<float>>("crowding")) : std::nullopt),
       source(liquid.add_property<std::int32_t>("source")),
       walls(domain, "walls"),
       wall_volume(walls.add_property<float>("volume")),
@@ -39,7 +40,7 @@ Constants State::constants(double time, double step) const {
   const double c = problem.sound_speed;
   const auto single = [](double value) { return static_cast<float>(value); };
   return {{},
-          {h, settings.spacing, settings.space.dimensions},
+          {h, settings.spacings(settings.spacing), settings.space.dimensions},
           single(c * c),
           single(2 * diffusion * h * c),
           single(2 * settings.viscosity),
@@ -114,11 +115,11 @@ void Engine::list_walls() {
 void Engine::weigh_walls() {
   pairs::List<float> list(state.wall_cloud, state.wall_cloud);
   list.build();
-  Buffer<std::array<float, 1>> shares(device_, "solid shares", 0);
+  Buffer<std::array<float, 4>> shares(device_, "solid shares", 0);
   visit_back_end(device_, [&](auto& on) { sample_walls(on, list, state.constants(0), shares); });
   std::vector<float> solidities = state.wall_volume.read();
-  for (std::size_t i = 0; const auto& [share] : shares.read({0, state.walls.owned()}))
-    solidities[i++] *= std::max(first_layer / share, 1.0F);
+  for (std::size_t i = 0; const auto& sums : shares.read({0, state.walls.owned()}))
+    solidities[i++] *= std::max(first_layer / sums[3], 1.0F);
   state.wall_solidity.write(solidities);
   state.walls.refresh_ghosts({state.wall_solidity});
 }
@@ -142,7 +143,10 @@ void Engine::restore(const CheckpointReader& reader) {
 
 void Engine::advance(double time, double step) {
   tally_.fill(0);
-  visit_back_end(device_, [&](auto& on) { move_liquid(on, state, step, tally_); });
+  visit_back_end(device_, [&](auto& on) {
+    if (state.crowding) shift_liquid(on, state, step * most_speed());
+    move_liquid(on, state, step, tally_);
+  });
   if (std::ranges::count(state.problem.settings.faces, FaceKind::open) > 0 &&
       ranks_.any(tally_.read(tally_.all())[has_left] > 0)) {
     visit_back_end(device_, [&](auto& on) { remove_leavers(on, state); });
@@ -174,6 +178,7 @@ void Engine::find_forces(double time, double step) {
   tally_.fill(0);
   visit_back_end(device_, [&](auto& on) {
     accelerate(on, state, state.constants(time, step), state.problem.settings.gravity_at(time), tally_);
+    if (state.crowding) find_crowding(on, state, state.constants(time, step));
   });
   const std::vector<float> own = tally_.read(tally_.all());
   most_ = {own[most_speed_squared] < 1e30F ? std::sqrt(own[most_speed_squared]) : Box::infinity,

@@ -11,6 +11,14 @@ enum Tally : std::uint8_t { most_speed_squared, most_acceleration_squared, has_l
 template <class On>
 void move_liquid(On& on, State& state, double step, Buffer<float>& tally);
 
+template <class On>
+void find_crowding(On& on, State& state, const Constants& constants);
+
+/// Moves particles out of crowds (Sun et al. 2017), given the longest move of a step. Where the pressure may be
+/// negative, they would else stay in rows that the flow tears apart.
+template <class On>
+void shift_liquid(On& on, State& state, double longest_move);
+
 /// Asks for those past open faces to be removed.
 template <class On>
 void remove_leavers(On& on, State& state);
@@ -34,7 +42,7 @@ void follow_liquid(On& on, State& state, const Constants& constants);
 template <class On>
 void accelerate(On& on, State& state, const Constants& constants, const Point& gravity, Buffer<float>& tally);
 
-/// For the centres of a list. See `Sample`, `SolidShare` and `WallLoad`.
+/// For the centres of a list. See `Sample`, `WallSample` and `WallLoad`.
 using Sampled = std::array<float, liquid_numbers>;
 
 template <class On>
@@ -42,7 +50,7 @@ void sample_liquid(On& on, const pairs::List<float>& list, const Constants& cons
 
 template <class On>
 void sample_walls(On& on, const pairs::List<float>& list, const Constants& constants,
-                  Buffer<std::array<float, 1>>& results);
+                  Buffer<std::array<float, 4>>& results);
 
 template <class On>
 void find_pushes(On& on, const pairs::List<float>& list, const Constants& constants,

@@ -16,7 +16,7 @@ constexpr Index cells_at_once = 1 << 21;
 constexpr int samples = 64;
 constexpr std::array<int, 3> sample_strides = {1, 19, 27};
 
-/// The lattice along one axis. Its cells fill the domain, so the last is wider or narrower. Past a wall they go on.
+/// The lattice along one axis. Its cells fill the domain, so the last may be wider or narrower. Past a wall they go on.
 struct Axis {
   double lower;
   double size;
@@ -46,7 +46,8 @@ class Lattice {
       const Index count = grid_.cells[a] =
           std::max<Index>(static_cast<Index>(std::ceil(space.size[a] / spacing - 0.5 - 1e-9)), 1);
       const auto beyond = [&](bool upper) { return settings.faces[face_of(a, upper)] == FaceKind::wall ? depth_ : 0; };
-      axes_[a] = {space.lower[a], space.size[a], spacing, count, {-beyond(false), count + beyond(true)}};
+      axes_[a] = {
+          space.lower[a], space.size[a], settings.spacings(spacing)[a], count, {-beyond(false), count + beyond(true)}};
     }
   }
 
@@ -75,11 +76,12 @@ class Lattice {
 
   void add_slab(const CellBox& box, Sites& sites) {
     const int last = dimensions_ - 1;
-    held_ = clipped(grown(box, Cell::all(depth_ + 2)), grid_.all());
+    held_ = clipped(grown(box, Cell::all(depth_ + 3)), grid_.all());
     grid_.first[last] = held_[last].begin;
     grid_.skipped[last] = grid_.cells[last] - held_[last].size();
     Marks solid(volume(held_));
     const std::vector<Cut> cuts = mark_bodies(solid);
+    mend_marks(solid);
     const std::map<Index, Piece> pieces = share_surfaces(solid, clipped(grown(box, Cell::all(1)), held_));
     thicken_sheets(cuts, solid);
     const std::vector<bool> is_near = near_fluid(solid);
@@ -91,21 +93,53 @@ class Lattice {
       const bool is_inside = contains(held_, cell);
       const Index place = is_inside ? place_in(held_, cell) : 0;
       if (is_inside && solid[place] == 0) {
-        liquid[place] > 0 ? sites.liquid.push_back({grid_.center(cell), liquid[place] - 1})
-                          : static_cast<void>(++sites.dry);
+        liquid[place] > 0 ? sites.liquid.push_back({site_of(cell), liquid[place] - 1}) : static_cast<void>(++sites.dry);
       } else if (!is_inside || is_near[place]) {
         const auto piece = is_inside ? pieces.find(place) : pieces.end();
         const Piece own = piece != pieces.end()
                               ? piece->second
                               : Piece{volume_of(cell), volume_of(cell) * within(cell, Point::all(0.5))};
+        const Cell nearest = Cell::from([&](int a) { return std::clamp(cell[a], held_[a].begin, held_[a].end - 1); });
         sites.walls.push_back(
-            {own.moment / own.volume, static_cast<float>(own.volume), is_inside ? solid[place] - 1 : -1});
+            {own.moment / own.volume, static_cast<float>(own.volume), solid[place_in(held_, nearest)] - 1});
       }
     });
   }
 
   double volume_of(const Cell& cell) const {
-    return axes_[0].width(cell[0]) * axes_[1].width(cell[1]) * axes_[2].width(cell[2]) / std::pow(grid_.spacing, 3);
+    return axes_[0].width(cell[0]) * axes_[1].width(cell[1]) * axes_[2].width(cell[2]) /
+           (axes_[0].spacing * axes_[1].spacing * axes_[2].spacing);
+  }
+
+  Point site_of(const Cell& cell) const {
+    return settings_.space.used(
+        Point::from([&](int a) { return axes_[a].lower + (static_cast<double>(cell[a]) + 0.5) * axes_[a].spacing; }));
+  }
+
+  /// Shapes mark a grid of cubes, from which a stretched lattice strays by up to half a cell.
+  void mend_marks(Marks& solid) const {
+    if (settings_.spacings(grid_.spacing) == Point::all(grid_.spacing)) return;
+    const std::vector<Cell> cells = mixed_cells(solid, held_);
+    std::vector<Point> points(cells.size());
+    std::ranges::transform(cells, points.begin(), [&](const Cell& cell) { return site_of(cell); });
+    const std::vector<bool> inside = in_any(settings_.bodies, points);
+    const Marks before = solid;
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      solid[place_in(held_, cells[i])] =
+          inside[i] ? before[place_in(held_, nearest_solid(before, cells[i], points[i]))] : 0;
+  }
+
+  /// Those with both solid and free cells around.
+  std::vector<Cell> mixed_cells(const Marks& solid, const CellBox& box) const {
+    std::vector<Cell> cells;
+    for_each_cell(settings_.bodies.empty() ? CellBox{} : box, [&](const Cell& cell) {
+      bool is_mixed = false;
+      for_each_cell(around(cell), [&](const Cell& other) {
+        is_mixed = is_mixed || (solid[place_in(held_, other)] == 0) != (solid[place_in(held_, cell)] == 0);
+      });
+      if (is_mixed) cells.push_back(cell);
+    });
+    return cells;
   }
 
   Point within(const Cell& cell, const Point& shares) const {
@@ -153,14 +187,7 @@ class Lattice {
   /// Gives each solid sample in the cells along surfaces to the nearest solid cell.
   std::map<Index, Piece> share_surfaces(const Marks& solid, const CellBox& box) const {
     std::map<Index, Piece> pieces;
-    std::vector<Cell> cells;
-    for_each_cell(settings_.bodies.empty() ? CellBox{} : box, [&](const Cell& cell) {
-      bool is_mixed = false;
-      for_each_cell(around(cell), [&](const Cell& other) {
-        is_mixed = is_mixed || (solid[place_in(held_, other)] == 0) != (solid[place_in(held_, cell)] == 0);
-      });
-      if (is_mixed) cells.push_back(cell);
-    });
+    const std::vector<Cell> cells = mixed_cells(solid, box);
     constexpr std::size_t at_once = 1 << 12;
     for (std::size_t first = 0; first < cells.size(); first += at_once) {
       const auto some = std::span(cells).subspan(first, std::min(at_once, cells.size() - first));
@@ -189,7 +216,7 @@ class Lattice {
     Cell nearest;
     double least = Box::infinity;
     for_each_cell(around(cell), [&](const Cell& other) {
-      const Point way = grid_.center(other) - point;
+      const Point way = site_of(other) - point;
       if (solid[place_in(held_, other)] != 0 && dot(way, way) < least)
         std::tie(nearest, least) = std::pair(other, dot(way, way));
     });

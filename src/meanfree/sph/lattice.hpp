@@ -16,7 +16,7 @@ struct LiquidSite {
 struct WallSite {
   Point position;
   float volume;       ///< In those of a liquid particle.
-  std::int32_t body;  ///< -1 for a face of the domain.
+  std::int32_t body;  ///< Or -1. Past a face of the domain, it is the body that meets the face there.
 };
 
 /// A rank's even share of the lattice's layers, in order.

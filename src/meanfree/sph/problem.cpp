@@ -87,9 +87,7 @@ std::vector<Fact> Problem::facts(const Clock& clock) const {
       {"sound speed", fmt::format("{:.4g} m/s ({}), for speeds up to {:.4g} m/s", sound_speed,
                                   settings.sound_speed ? "given" : "chosen", census.speed)},
       {"viscosity", fmt::format("{:.4g} m^2/s, and an artificial one of {:.3g}, which acts as {:.3g} m^2/s",
-                                settings.viscosity, artificial_viscosity,
-                                artificial_viscosity * sound_speed * settings.smoothing_length /
-                                    (2 * (settings.space.dimensions + 2)))},
+                                settings.viscosity, artificial_viscosity, added_viscosity())},
       {"time step",
        fmt::format("{:.4g} s ({}); {}{} steps to {}", clock.step, clock.now ? "it adapts" : "given",
                    clock.now && settings.time.end ? "about " : "", clock.steps, clock.label(clock.steps, 3))}};

@@ -26,6 +26,11 @@ struct Census {
 struct Problem {
   Problem(const Value& root, const Circumstances& circumstances);
 
+  /// What the artificial viscosity acts as, in m²/s.
+  double added_viscosity() const {
+    return artificial_viscosity * sound_speed * settings.smoothing_length / (2 * (settings.space.dimensions + 2));
+  }
+
   /// For a liquid with this largest speed and acceleration.
   double stable_step(double speed, double acceleration) const;
 

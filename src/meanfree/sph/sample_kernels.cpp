@@ -23,9 +23,9 @@ void sample_liquid(On& on, const pairs::List<float>& list, const Constants& cons
 
 template <class On>
 void sample_walls(On& on, const pairs::List<float>& list, const Constants& constants,
-                  Buffer<std::array<float, 1>>& results) {
-  if (&list.centres == &list.others) return sum_into(on, list, SolidShare<true>{constants}, results);
-  sum_into(on, list, SolidShare<false>{constants}, results);
+                  Buffer<std::array<float, 4>>& results) {
+  if (&list.centres == &list.others) return sum_into(on, list, WallSample<true>{constants}, results);
+  sum_into(on, list, WallSample<false>{constants}, results);
 }
 
 template <class On>

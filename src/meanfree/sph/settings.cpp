@@ -54,6 +54,14 @@ Settings::Settings(const Value& root)
   if (liquids.empty()) root.fail("has no liquid; add a [[liquid]] with a shape");
 }
 
+Point Settings::spacings(double nominal) const {
+  return Point::from([&](int a) {
+    const double count = std::max(std::ceil(space.size[a] / nominal - 0.5 - 1e-9), 1.0);
+    const bool must_fit = a < space.dimensions && faces[face_of(a, true)] != FaceKind::open && weight_at(0)[a] == 0;
+    return must_fit && std::abs(count * nominal - space.size[a]) > 1e-6 * nominal ? space.size[a] / count : nominal;
+  });
+}
+
 Point Settings::weight_at(double time) const {
   const Point all = gravity_at(time);
   return Point::from([&](int a) { return space.periodic[a] ? 0 : all[a]; });

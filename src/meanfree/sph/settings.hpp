@@ -24,7 +24,14 @@ struct Settings {
   /// Its part along the axes that are not periodic, which the pressure can balance.
   Point weight_at(double time) const;
 
-  double particle_volume() const { return std::pow(spacing, space.dimensions); }
+  /// The lattice's spacing along each axis. It is stretched to fit between periodic faces and upright walls, where a
+  /// gap would stir the liquid or thin it.
+  Point spacings(double nominal) const;
+
+  double particle_volume() const {
+    const Point each = spacings(spacing);
+    return each[0] * each[1] * (space.dimensions == 3 ? each[2] : 1);
+  }
 
   Space space;  ///< With no cells.
   std::string origin;

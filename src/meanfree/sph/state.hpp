@@ -20,8 +20,9 @@ struct State {
   Property<Point> velocity;
   Property<float> excess;
   Property<Vec<float>> acceleration;
-  Property<Vec<float>> contact;   ///< The way out of a wall that it touches, with length 1, or else zero.
-  Property<std::int32_t> source;  ///< The `[[liquid]]` that it is from.
+  Property<Vec<float>> contact;  ///< The way out of a wall that it touches, with length 1, or else zero.
+  std::optional<Property<Vec<float>>> crowding;  ///< See `Crowding`. Only a liquid that fills the domain has it.
+  Property<std::int32_t> source;                 ///< The `[[liquid]]` that it is from.
 
   Particles<double> walls;
   Property<float> wall_volume;

@@ -43,10 +43,14 @@ class CpuMemory final : public Memory {
   std::byte* at(Index i) const { return data_ + i * element_bytes; }
 
   void move(void* to, const void* from, Index count) const {
-    cpu::parallel_ranges(count * element_bytes, task_bytes, [&](Range part) {
-      std::memmove(static_cast<std::byte*>(to) + part.begin, static_cast<const std::byte*>(from) + part.begin,
-                   part.size());
-    });
+    const Index bytes = count * element_bytes;
+    const Index parts = bytes < task_bytes / 16 ? 1 : cpu::threads();
+    const auto move_part = [&](Index part) {
+      const Index first = part * bytes / parts;
+      std::memmove(static_cast<std::byte*>(to) + first, static_cast<const std::byte*>(from) + first,
+                   (part + 1) * bytes / parts - first);
+    };
+    cpu::parallel_for(bytes > 0 ? parts : 0, move_part, cpu::Taking::by_shares);
   }
 
   std::optional<cpu::Pages> large_;

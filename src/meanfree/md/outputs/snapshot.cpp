@@ -35,8 +35,11 @@ class Snapshot : public Output {
           cpu::parallel_collect<char>(std::ssize(rows), 1 << 12, [&](Range some, std::vector<char>& lines) {
             fmt::memory_buffer buffer;
             for (const auto& [id, type, x, v] : std::span(rows).subspan(some.begin, some.size())) {
-              fmt::format_to(std::back_inserter(buffer), "{} {} {} {} {} {} {} {} {} {}\n", symbols_[type], x[0], x[1],
-                             x[2], v[0], v[1], v[2], source_.problem.system.masses[type], type + 1, id);
+              const double mass = source_.problem.system.masses[type];
+              // ASE takes its velocities from these alone.
+              const Vec<float> p(mass / source_.problem.units.speed_from_ase * v);
+              fmt::format_to(std::back_inserter(buffer), "{} {} {} {} {} {} {} {} {} {} {} {} {}\n", symbols_[type],
+                             x[0], x[1], x[2], v[0], v[1], v[2], p[0], p[1], p[2], mass, type + 1, id);
             }
             lines.assign(buffer.begin(), buffer.end());
           });
@@ -49,10 +52,12 @@ class Snapshot : public Output {
     const SimulationBox& box = source_.problem.system.box;
     const auto flag = [&](int a) { return box.periodic[a] ? 'T' : 'F'; };
     return fmt::format(
-        "{}\nLattice=\"{} {} {}\" Origin=\"{}\" Properties=species:S:1:pos:R:3:velocity:R:3:masses:R:1:type:I:1:id:I:1 "
-        "pbc=\"{} {} {}\" step={} time={} units={}\n",
+        "{}\nLattice=\"{} {} {}\" Origin=\"{}\" "
+        "Properties=species:S:1:pos:R:3:velocity:R:3:momenta:R:3:masses:R:1:type:I:1:id:I:1 "
+        "pbc=\"{} {} {}\" step={} time={} units={} dimensions={}\n",
         count, fmt::join(box.edges[0], " "), fmt::join(box.edges[1], " "), fmt::join(box.edges[2], " "),
-        fmt::join(box.origin, " "), flag(0), flag(1), flag(2), frame.step, frame.time, source_.problem.units.name);
+        fmt::join(box.origin, " "), flag(0), flag(1), flag(2), frame.step, frame.time, source_.problem.units.name,
+        box.dimensions);
   }
 
   Source source_;

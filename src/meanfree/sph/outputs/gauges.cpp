@@ -24,24 +24,30 @@ std::vector<Gauged> gauge(const Source& source, double time, std::span<const Poi
   of_liquid.build();
   of_walls.build();
   Buffer<Sampled> liquid(device, "liquid at the gauges", 0);
-  Buffer<std::array<float, 1>> walls(device, "walls at the gauges", 0);
+  Buffer<std::array<float, 4>> walls(device, "walls at the gauges", 0);
   visit_back_end(device, [&](auto& on) {
     sample_liquid(on, of_liquid, state.constants(time), liquid);
     sample_walls(on, of_walls, state.constants(time), walls);
   });
 
   std::vector<double> rows;
-  const std::vector<std::array<float, 1>> solid = walls.read({0, count});
+  const std::vector<std::array<float, 4>> solid = walls.read({0, count});
   for (std::size_t i = 0; const Sampled& sums : liquid.read({0, count})) {
     rows.insert(rows.end(), sums.begin(), sums.end());
-    rows.push_back(solid[i++][0]);
+    rows.insert(rows.end(), solid[i].begin(), solid[i].end());
+    ++i;
   }
   rows = gather_rows(domain.ranks(), std::move(numbers), std::move(rows));
   std::vector<Gauged> all;
-  for (auto row = rows.begin(); row != rows.end(); row += liquid_numbers + 1) {
-    const double share = row[volume] > 0 ? 1 / row[volume] : 0;
-    all.push_back({share * Point(row[0], row[1], row[2]), share * row[excess] * source.pressure_unit(),
-                   row[volume] / std::max(1 - row[liquid_numbers], 0.1), row[liquid_numbers]});
+  // Walls hold the liquid back only as far as its viscosity is real.
+  const double viscosity = source.problem.settings.viscosity;
+  const double grip = viscosity > 0 ? viscosity / (viscosity + source.problem.added_viscosity()) : 0;
+  for (auto row = rows.begin(); row != rows.end(); row += liquid_numbers + 4) {
+    const auto wall = row + liquid_numbers;
+    const double liquid_share = std::max(row[volume], 1e-30);
+    all.push_back(
+        {(Point(row[0], row[1], row[2]) + grip * Point(wall[0], wall[1], wall[2])) / (liquid_share + grip * wall[3]),
+         row[excess] / liquid_share * source.pressure_unit(), row[volume] / std::max(1 - wall[3], 0.1), wall[3]});
   }
   return all;
 }

@@ -65,10 +65,14 @@ class Force : public Output {
     const std::vector<Point> positions = state.walls.position.read();
     Point force;
     Point torque;
-    for (std::size_t i = 0; const auto& [x, y, z] : pushes.read({0, state.walls.owned()})) {
+    for (std::size_t i = 0; const std::array<float, 3>& own : pushes.read({0, state.walls.owned()})) {
       if (bodies[i] == body_) {
-        force -= Point(x, y, z);
-        torque -= cross(positions[i] - about_, Point(x, y, z));
+        // In the corner of a body and a face, what presses along the face is the body's.
+        const Point way = positions[i] - settings.space.lower;
+        const Point push = Point::from(
+            [&](int a) { return a < dimensions_ && (way[a] < 0 || way[a] > settings.space.size[a]) ? 0 : own[a]; });
+        force -= push;
+        torque -= cross(positions[i] - about_, push);
       }
       ++i;
     }

@@ -9,16 +9,16 @@ namespace meanfree::sph {
 ///   W ∝ t⁴ (1 + 2 q),    ∇W = -F r,    F ∝ t³.
 /// Both are scaled so that on the starting lattice they give constants and slopes exactly.
 struct Kernel {
-  Kernel(double smoothing_length, double spacing, int dimensions)
+  Kernel(double smoothing_length, const Point& spacings, int dimensions)
       : per_reach(static_cast<float>(0.5 / smoothing_length)) {
-    const Index reach = std::llround(2 * smoothing_length / spacing) + 1;
+    const Index reach = std::llround(2 * smoothing_length / std::ranges::min(spacings)) + 1;
     double sum = 0;
     double slope = 0;
     for_each_cell(grown(box_of({}), {reach, reach, dimensions == 3 ? reach : 0}), [&](const Cell& cell) {
-      const Point apart = spacing * Point(cell);
+      const Point apart = Point::from([&](int a) { return spacings[a] * static_cast<double>(cell[a]); });
       if (norm(apart) >= 2 * smoothing_length) return;
       sum += weight(dot(apart, apart));
-      slope += steepness(dot(apart, apart)) * apart[0] * apart[0];
+      slope += steepness(dot(apart, apart)) * dot(apart, apart) / dimensions;
     });
     height = static_cast<float>(1 / sum);
     gradient = static_cast<float>(1 / slope);

@@ -182,17 +182,33 @@ struct Sample : Constants {
   }
 };
 
-/// How much of the surroundings is wall: a half on a flat one.
+/// The sums over walls of V W times their velocity, and 1. That is how much of the surroundings is wall: a half on a
+/// flat one.
 template <bool AtWalls>
-struct SolidShare : Constants {
+struct WallSample : Constants {
   static constexpr int own_values = AtWalls ? wall_numbers : 0;
   static constexpr int other_values = wall_numbers;
-  static constexpr int results = 1;
+  static constexpr int results = 4;
   static constexpr bool meets_itself = true;
 
   template <class Pair, class Sums>
   MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
-    sums[0] = fma(kernel.weight(pair.distance_squared), pair.other[solid_volume], sums[0]);
+    const auto weight = kernel.weight(pair.distance_squared) * pair.other[solid_volume];
+    add_times(weight, {pair.other[0], pair.other[1], pair.other[2]}, sums);
+    sums[3] = sums[3] + weight;
+  }
+};
+
+/// The way out of a crowd, which is minus the slope of the sum of V W.
+template <bool OfWalls>
+struct Crowding : Constants {
+  static constexpr int own_values = liquid_numbers;
+  static constexpr int other_values = OfWalls ? wall_numbers : liquid_numbers;
+  static constexpr int results = 3;
+
+  template <class Pair, class Sums>
+  MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
+    add_times(kernel.steepness(pair.distance_squared) * pair.other[volume], pair.apart(), sums);
   }
 };
 
