@@ -234,4 +234,4 @@ def test_checkpoints_of_earlier_releases_open(meanfree, kept):
     results = meanfree.run(folder / "case.toml", resume=folder)
     assert results.summary["first_step"] > 0
     for (table, column), value in json.loads((kept / "expected.json").read_text()):
-        assert results.last(table)[column].sum() == pytest.approx(value, rel=1e-5)
+        assert results.last(table)[column].sum() == pytest.approx(value, rel=1e-5, abs=0)

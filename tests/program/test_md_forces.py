@@ -88,11 +88,9 @@ def test_no_pair_is_missed(meanfree, temperature, density, step):
         assert row["potential_energy"] == pytest.approx(energy, abs=1e-8)
 
 
-@pytest.mark.parametrize(
-    ("atoms", "faces"), [(crystal(10), "periodic"), (crystal([60, 40], 0.7, 1, "hex"), "periodic")], ids=["3D", "2D"]
-)
-def test_the_energy_does_not_drift(meanfree, atoms, faces):
-    case = md_case(atoms, 6000, pair=[lj(shift=True)], boundary={"all": faces}, output=[output("totals", every=20)])
+@pytest.mark.parametrize("atoms", [crystal(10), crystal([60, 40], 0.7, 1, "hex")], ids=["3D", "2D"])
+def test_the_energy_does_not_drift(meanfree, atoms):
+    case = md_case(atoms, 6000, pair=[lj(shift=True)], output=[output("totals", every=20)])
     totals = meanfree.run(case).table("totals")[25:]
     assert abs(np.polyfit(totals["time"], totals["total_energy"] / totals["particles"], 1)[0]) < 1e-5
 

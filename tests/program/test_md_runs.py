@@ -86,11 +86,13 @@ def test_a_pair_of_types_needs_a_potential(meanfree):
     assert "the types 1 and 2 have no potential" in meanfree.refuse(case)
 
 
-def test_a_table_with_the_wrong_sign_is_refused(meanfree):
+def test_a_table_with_the_wrong_sign_or_a_damaged_row_is_refused(meanfree):
     r = np.linspace(0.8, 2.5, 100)
     np.savetxt(meanfree.folder / "table.txt", np.c_[r, r**-4, -4 * r**-5])
     case = md_case(crystal(2), 1, pair=[{"potential": "table", "file": "table.txt"}])
     assert "not minus the slope" in meanfree.refuse(case)
+    (meanfree.folder / "table.txt").write_text("r,energy,force\nn/a,4,3\n1,1,2\n3,0,0\n")
+    assert "table.txt:2" in meanfree.refuse(case)
 
 
 @pytest.mark.parametrize("x", ["1.0", "1.05"])

@@ -15,6 +15,12 @@ constexpr Index rows_around = 6;
 /// r, the energy and the force.
 using Rows = std::vector<Point>;
 
+/// A first row whose r is damaged is none.
+bool is_header(std::span<const std::string_view> words) {
+  if (words.size() == 3 && Lines::to_number(words[1]) && Lines::to_number(words[2])) return false;
+  return !Lines::to_number(words[0]) && std::isdigit(static_cast<unsigned char>(words[0][0])) == 0;
+}
+
 /// Lines of words before the first row are a header. In a table for LAMMPS, each row starts with its number.
 Rows read_rows(const Path& path) {
   const std::string text = read_file(path, largest_table);
@@ -23,9 +29,7 @@ Rows read_rows(const Path& path) {
   while (lines.next()) {
     std::span<const std::string_view> words =
         lines.words(lines.line().find(';') == std::string_view::npos ? " \t,\"" : " \t;\"");
-    if (words.empty() ||
-        (rows.empty() && !Lines::to_number(words[0]) && std::isdigit(static_cast<unsigned char>(words[0][0])) == 0))
-      continue;
+    if (words.empty() || (rows.empty() && is_header(words))) continue;
     if (words.size() == 4 && Lines::to_number(words[0]) == static_cast<double>(rows.size() + 1))
       words = words.subspan(1);
     if (words.size() != 3)

@@ -13,7 +13,7 @@ namespace {
 class CpuMemory final : public Memory {
  public:
   CpuMemory(Index count, Index element_bytes) : Memory(element_bytes) {
-    if (count * element_bytes >= 4 * task_bytes) {
+    if (count * element_bytes >= task_bytes) {
       data_ = large_.emplace(count * element_bytes).as<std::byte>();
     } else {
       small_.resize(divide_up(count * element_bytes, sizeof(Line)));
