@@ -19,6 +19,8 @@ struct SumBand : SumView<Cpu, Real, AnyLaw, Take> {
   using Sums = std::array<Values, AnyLaw::results>;
   using Lent = std::array<Sums, In::parts>;
 
+  static constexpr std::size_t near_cache_bytes = 768 << 10;
+
   View<Cpu, const Range> bands;
   View<Cpu, const std::int32_t> active_before;
   Index ahead;
@@ -55,6 +57,7 @@ struct SumBand : SumView<Cpu, Real, AnyLaw, Take> {
     unroll<0, AnyLaw::own_values>(
         [&](auto n) { pair.own[n] = In::own(this->own_values[cluster * AnyLaw::own_values + n], group); });
     const Values limit = Values::all(this->limit);
+    const bool is_large = ahead * sizeof(Lent) > near_cache_bytes;
     Sums sums;
     sums.fill(Values(0));
     const auto add = [&](Index other, int part, Values own_limit, auto lends) MEANFREE_INLINED {
@@ -78,10 +81,19 @@ struct SumBand : SumView<Cpu, Real, AnyLaw, Take> {
     }
     for (Index i = span.first; i < span.first + span.near; ++i) {
       const Index other = this->near[i];
+      if (IsHalved && is_large) prefetch(other + 6, ring);
       unroll<0, In::parts>([&](auto part)
                                MEANFREE_INLINED { add(other, part, limit, std::bool_constant<IsHalved>{}); });
     }
     return sums;
+  }
+
+  /// What the next clusters along the column will meet.
+  MEANFREE_INLINE void prefetch(Index other, const Lent* ring) const {
+    __builtin_prefetch(&this->other_places[0] + other);
+    unroll<0, (sizeof(Lent) + 63) / 64>([&](auto line) {
+      __builtin_prefetch(reinterpret_cast<const std::byte*>(ring + (other & ring_mask)) + 64 * line);
+    });
   }
 
   MEANFREE_INLINE static void keep_near(const Pair<Values, AnyLaw>& pair, const Sums& added, Sums& sums) {

@@ -6,6 +6,7 @@
 namespace meanfree::sph {
 namespace {
 
+constexpr std::size_t pressure_field = 1;
 constexpr std::size_t height_field = 2;
 
 std::vector<FieldName> fields_of(const Source& source) {
@@ -77,6 +78,13 @@ MakeProbes probes_of(const Source& source) {
   };
 }
 
+/// Noise at the surface would centre the scale on zero, which is as white as the air.
+void drop_slight_suction(std::vector<double>& pressures) {
+  double most = 0;
+  for (const double pressure : pressures) most = std::isfinite(pressure) ? std::max(most, pressure) : most;
+  for (double& pressure : pressures) pressure = pressure < 0 && pressure > -0.1 * most ? 0 : pressure;
+}
+
 class Image : public Output {
  public:
   Image(const Source& source, const Value& table)
@@ -96,6 +104,7 @@ class Image : public Output {
     picture.values = sizes_of_vectors(sampler_->rows(frame.time), field_.components());
     if (!frame.folder.ranks().is_first()) return;
     for (double& value : picture.values) value = std::isinf(value) ? FieldPicture::empty : value;
+    if (field_.field == pressure_field) drop_slight_suction(picture.values);
     choose_scale(picture);
     write_png(picture, frame.add_file("png"));
   }
