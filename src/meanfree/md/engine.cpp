@@ -2,9 +2,8 @@
 
 #include "meanfree/device/back_ends.hpp"
 #include "meanfree/io/checkpoint_parts.hpp"
-#include "meanfree/md/kernels.hpp"
+#include "meanfree/md/embedding.hpp"
 #include "meanfree/md/physics/nose_hoover.hpp"
-#include "meanfree/pairs/neighbourhood.hpp"
 
 namespace meanfree::md {
 namespace {
@@ -21,11 +20,12 @@ class EngineOf final : public Engine {
         pairs_(atoms.set, problem.reach, problem.force_field.types > 1 ? Properties{atoms.type} : Properties{}),
         forces_(problem.force_field, atoms.masses.read(atoms.masses.all()), device) {
     forces_.runaway.fill(no_atom);
+    if (problem.system.embedded) embedding_.emplace(atoms, problem.force_field.eam, device);
     pairs_.before_listing = [this] {
       visit_back_end(device_, [&](auto& on) { add_travel(on, atoms, pairs_.origin, nullptr); });
     };
     pairs_.after_listing = [this] {
-      if (problem_.force_field.types > 1)
+      if (problem_.force_field.types > 1 && !embedding_)
         visit_back_end(device_, [&](auto& on) { show_types(on, atoms, pairs_.cloud); });
     };
   }
@@ -34,6 +34,7 @@ class EngineOf final : public Engine {
   void start() override {
     atoms.create();
     pairs_.origin.fill({});
+    if (embedding_) embedding_->slope.fill(0);
     pairs_.update();
     find_forces(0);
     settle();
@@ -58,9 +59,14 @@ class EngineOf final : public Engine {
   void find_forces(double owed) {
     const double spare = std::max(problem_.longest_move() - 3 * pairs_.last_move(), 0.0);
     owed_ = owed;
+    const double high = spare / std::pow(problem_.clock.step, 2);
+    reserve(forces_.accelerations, atoms.set.owned());
+    forces_.has_high.fill(0);
     visit_back_end(device_, [&](auto& on) {
-      if (accelerate(on, atoms, pairs_.list, forces_, spare / std::pow(problem_.clock.step, 2))) settle();
+      embedding_ ? accelerate_embedded(on, atoms, pairs_, *embedding_, forces_, high)
+                 : accelerate(on, atoms, pairs_.list, forces_, high);
     });
+    if (forces_.has_high.read({0, 1})[0] > 0) settle();
   }
 
   void settle() {
@@ -95,8 +101,11 @@ class EngineOf final : public Engine {
   Energies energies() override {
     Buffer<double> energies(device_, "energies", atoms.set.owned());
     Buffer<double> virials(device_, "virials", atoms.set.owned());
-    visit_back_end(device_, [&](auto& on) { find_energies(on, atoms, pairs_.list, forces_, energies, virials); });
-    return {atoms.sum(energies), atoms.sum(virials)};
+    visit_back_end(device_, [&](auto& on) {
+      embedding_ ? find_embedded_energies(on, atoms, pairs_.list, *embedding_, energies, virials)
+                 : find_energies(on, atoms, pairs_.list, forces_, energies, virials);
+    });
+    return {atoms.sum(energies) + (embedding_ ? atoms.sum(embedding_->energies) : 0), atoms.sum(virials)};
   }
 
   double mean_square_displacement() override {
@@ -109,6 +118,7 @@ class EngineOf final : public Engine {
   Device& device_;
   pairs::Neighbourhood<Real> pairs_;
   Forces<Real> forces_;
+  std::optional<Embedding<Real>> embedding_;
   double owed_ = 0;
   NoseHooverChain chain_;
 };

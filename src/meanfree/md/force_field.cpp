@@ -39,7 +39,13 @@ std::array<pairs::Curve, 2> curves_of(const Potential& potential) {
 
 }  // namespace
 
-ForceField::ForceField(const Potentials& potentials, bool is_double) {
+ForceField::ForceField(const System& system, const Potentials& potentials, bool is_double) {
+  if (system.embedded) {
+    form = Form::embedded;
+    eam = EamTables(*system.embedded);
+    types = eam.kinds;
+    return;
+  }
   const bool is_alike = std::ranges::count(potentials.chosen, potentials.chosen[0]) == std::ssize(potentials.chosen);
   types = is_alike ? 1 : potentials.types;
   std::vector<std::array<double, pair_numbers>> records(types * types);

@@ -7,9 +7,9 @@ namespace meanfree::md {
 
 /// The potentials as the laws of `physics/laws.hpp` read them.
 struct ForceField {
-  enum class Form : std::uint8_t { lennard_jones, splines };
+  enum class Form : std::uint8_t { lennard_jones, splines, embedded };
 
-  ForceField(const Potentials& potentials, bool is_double);
+  ForceField(const System& system, const Potentials& potentials, bool is_double);
 
   Form form = Form::splines;
   Index types;
@@ -17,6 +17,7 @@ struct ForceField {
   pairs::SplineForm spline{};
   std::vector<double> forces;
   std::vector<double> energies;
+  EamTables eam;
   double error = 0;  ///< Of the splines, relative to the potentials.
 };
 

@@ -1,6 +1,4 @@
-#include "meanfree/md/kernels.hpp"
-#include "meanfree/md/physics/laws.hpp"
-#include "meanfree/pairs/sum.hpp"
+#include "meanfree/md/takes.hpp"
 
 namespace meanfree::md {
 
@@ -31,48 +29,16 @@ void show_types(On& on, const Atoms& atoms, pairs::Cloud<Real>& cloud) {
 }
 
 template <class On, class Real>
-struct Accelerate {
-  ItemView<On, std::int32_t> types;
-  View<On, const Real> per_mass;
-  View<On, Vec<Real>> accelerations;
-  View<On, std::int32_t> has_high;
-  Real high_squared;
-
-  MEANFREE_INLINE void operator()(Index i, const Vec<Real>& force) const {
-    const Vec<Real> acceleration = force * per_mass[per_mass.size() > 1 ? types.get(i) : 0];
-    accelerations.set(i, acceleration);
-    if (!(pairs::squared_length<Real>(acceleration) < high_squared)) has_high.atomic_max(0, 1);
-  }
-};
-
-template <class On, class Real>
-bool accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double high) {
-  reserve(forces.accelerations, atoms.set.owned());
-  forces.has_high.fill(0);
-  const Accelerate<On, Real> take{atoms.type.view(on), forces.per_mass, forces.accelerations, forces.has_high,
-                                  static_cast<Real>(std::min(high * high, 1e37))};
+void accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double high) {
   with_law_by_types<On>(atoms.problem.force_field, forces,
-                        [&](const auto& evaluator) { pairs::sum_forces(on, "forces", list, evaluator, take); });
-  return forces.has_high.read({0, 1})[0] > 0;
+                        [&](const auto& evaluator) { sum_accelerations(on, atoms, list, forces, high, evaluator); });
 }
-
-template <class On, class Real>
-struct TakeEnergy {
-  View<On, double> energies;
-  View<On, double> virials;
-
-  MEANFREE_INLINE void operator()(Index i, const std::array<Real, 2>& sums) const {
-    energies.set(i, sums[0]);
-    virials.set(i, sums[1]);
-  }
-};
 
 template <class On, class Real>
 void find_energies(On& on, const Atoms& atoms, const pairs::List<Real>& list, const Forces<Real>& forces,
                    Buffer<double>& energies, Buffer<double>& virials) {
-  with_law_by_types<On>(atoms.problem.force_field, forces, [&]<class Evaluator>(const Evaluator& evaluator) {
-    pairs::sum_pairs(on, "energies", list, Observed<Evaluator>{evaluator}, TakeEnergy<On, Real>{energies, virials});
-  });
+  with_law_by_types<On>(atoms.problem.force_field, forces,
+                        [&](const auto& evaluator) { sum_energies(on, list, energies, virials, evaluator); });
 }
 
 MEANFREE_INSTANTIATE(show_types, float);

@@ -36,9 +36,9 @@ struct Forces {
 template <class On, class Real>
 void show_types(On& on, const Atoms& atoms, pairs::Cloud<Real>& cloud);
 
-/// Sets the accelerations, and tells whether any is this high.
+/// Sets the accelerations, and `has_high` if any is this high.
 template <class On, class Real>
-bool accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double high);
+void accelerate(On& on, Atoms& atoms, const pairs::List<Real>& list, Forces<Real>& forces, double high);
 
 /// Lets them act on the velocities for this long, and looks for runaways.
 template <class On, class Real>

@@ -44,8 +44,8 @@ struct PotentialKind {
 Potential read_potential(const Value& table) {
   static const std::vector<PotentialKind> kinds = {{"lj", {"epsilon", "sigma"}, read_lennard_jones},
                                                    {"formula", {"energy"}, read_formula},
-                                                   {"table", {"file"}, read_table}};
-  const PotentialKind& kind = table.variant("potential", kinds, {"types", "cutoff", "shift"}, {"eam"});
+                                                   {"table", {"file"}, read_table}, {"eam", {"file", "elements"}, nullptr}};
+  const PotentialKind& kind = table.variant("potential", kinds, {"types", "cutoff", "shift"}, {});
   Potential potential{.origin = table.origin()};
   if (kind.name != "table" || table.find("cutoff")) potential.cutoff = table["cutoff"].positive();
   if (const auto shift = table.find("shift")) potential.shifts = shift->boolean();
@@ -74,6 +74,11 @@ std::vector<Index> read_types(const Value& value, const System& system) {
 
 Potentials read_potentials(const Value& root, const System& system) {
   const Index types = system.types();
+  if (system.embedded) {
+    const Setfl& file = system.embedded->file;
+    const std::string description = fmt::format("eam, with tables of {} distances", file.pairs[0].size());
+    return {{{root["pair"].origin(), description, file.cutoff}}, types, std::vector(types * types, 0)};
+  }
   Potentials potentials{{}, types, std::vector(types * types, -1)};
   int for_all = -1;
   for (const Value& table : root.tables("pair")) {

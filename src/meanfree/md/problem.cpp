@@ -63,7 +63,7 @@ Problem::Problem(const Value& root, const Circumstances& circumstances)
       seed(root.find("seed") ? root["seed"].count(0) : 0),
       system(read_system(root, units, root["md"].find("dimensions"))),
       potentials(read_potentials(root, system)),
-      force_field(potentials, is_double),
+      force_field(system, potentials, is_double),
       clock(read_clock(root["time"], units)) {
   const SimulationBox& box = system.box;
   double cutoff = 0;

@@ -155,6 +155,12 @@ System read_system(const Value& root, const Units& units, const std::optional<Va
   Space faces{.dimensions = system.box.dimensions};
   read_face_kinds<int>(root["boundary"], {"periodic", "reflect"}, faces);
   system.box.periodic = faces.periodic;
+  system.embedded = EmbeddedAtoms::read(root, units, system.elements);
+  for (Index type = 0; system.embedded && type < system.types(); ++type) {
+    const std::size_t element = system.embedded->element_of_type[type];
+    system.elements[type] = system.embedded->file.elements[element];
+    if (system.masses[type] == 0) system.masses[type] = system.embedded->file.masses[element];
+  }
   choose_masses(table, units, system);
   if (name) {
     require_inside(*name, *file, system.box);

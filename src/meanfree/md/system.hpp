@@ -2,6 +2,7 @@
 
 #include "meanfree/io/atom_file.hpp"
 #include "meanfree/md/box.hpp"
+#include "meanfree/md/embedded_atoms.hpp"
 #include "meanfree/md/units.hpp"
 #include "meanfree/run/case.hpp"
 
@@ -17,6 +18,7 @@ struct System {
   std::vector<double> masses;
   std::vector<Index> counts;
   std::optional<double> temperature;
+  std::shared_ptr<const EmbeddedAtoms> embedded;  ///< If that is the potential, which then names elements and masses.
   bool is_at_rest = false;  ///< A perfect lattice with no temperature, which no force stirs.
   bool has_pair_coefficients = false;
 

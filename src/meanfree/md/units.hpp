@@ -14,11 +14,12 @@ struct Units {
   double kinetic;         ///< The energy of a mass times a speed squared.
   double pressure;        ///< Of an energy per volume.
   double speed_from_ase;  ///< One of ASE's, which is the root of an electronvolt per dalton.
+  double electronvolt;    ///< Or 0 if there is none.
 };
 
 inline constexpr std::array<Units, 3> unit_systems = {
-    {{"lj", "σ", "τ", "ε", 1, 1, 1, 1},
-     {"metal", "Å", "ps", "eV", 8.617343e-5, 1.0364269e-4, 1.6021765e6, 98.22694788},
-     {"real", "Å", "fs", "kcal/mol", 0.0019872067, 48.88821291 * 48.88821291, 68568.415, 0.09822694788}}};
+    {{"lj", "σ", "τ", "ε", 1, 1, 1, 1, 0},
+     {"metal", "Å", "ps", "eV", 8.617343e-5, 1.0364269e-4, 1.6021765e6, 98.22694788, 1},
+     {"real", "Å", "fs", "kcal/mol", 0.0019872067, 48.88821291 * 48.88821291, 68568.415, 0.09822694788, 23.060549}}};
 
 }  // namespace meanfree::md
