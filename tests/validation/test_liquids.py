@@ -37,3 +37,33 @@ def test_a_tank_at_rest_with_a_mesh_in_it(meanfree):
     print(f"pressure is off by {np.abs(pressures).max():.2%} at most, and buoyancy by {np.abs(lifts).max():.2%}")
     assert np.abs(pressures).max() < 0.02
     assert np.abs(lifts).max() < 0.03
+
+
+def test_waves_from_a_piston_end_on_a_beach(meanfree):
+    depth, period, stroke = 0.4, 1.25, 0.04
+    omega, k = 2 * np.pi / period, 3.0
+    for _ in range(50):
+        k = omega**2 / (9.81 * np.tanh(k * depth))
+    expected = stroke * 2 * (np.cosh(2 * k * depth) - 1) / (np.sinh(2 * k * depth) + 2 * k * depth)
+    piston = {"name": "piston", "shape": "box", "lower": [0, 0], "size": [0.1, 0.5]}
+    way = f"{stroke / 2} * sin({omega} * t) * tanh(t / {period})"
+    places = np.linspace(1, 3.2, 23)
+    case = sph_case(
+        [8, 0.5],
+        0.0125,
+        [8, depth],
+        14 * period,
+        sph={"damping": f"{omega} * max(0, x / 4 - 1)^2"},
+        body=[piston | {"motion": {"translate": [way, 0]}}],
+        output=[output("points", at=[[x, 0.2] for x in places], fields=["height"], interval=period / 20)],
+    )
+    rows = meanfree.run(case).table("points").reshape(-1, len(places))[-60:]
+    swing = 2 * ((rows["height"] - rows["height"].mean(axis=0)) * np.exp(1j * omega * rows["time"])).mean(axis=0)
+    slope, _ = np.polyfit(places, np.unwrap(np.angle(swing)), 1)
+    decay, _ = np.polyfit(places, np.log(np.abs(swing)), 1)
+    ways = np.exp(np.outer(places - places.mean(), [1j * slope + decay, -1j * slope - decay]))
+    going, coming = np.abs(np.linalg.lstsq(ways, swing)[0])
+    print(f"height {2 * going / expected:.3f} and length {k / slope:.3f} of theory; {coming / going:.1%} returns")
+    assert 2 * going == pytest.approx(expected, rel=0.1)
+    assert slope == pytest.approx(k, rel=0.03)
+    assert coming < 0.1 * going

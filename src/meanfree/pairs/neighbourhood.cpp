@@ -34,10 +34,10 @@ bool Neighbourhood<Real>::has_used_skin() {
 }
 
 template <class Real>
-bool Neighbourhood<Real>::update(const Properties& of_ghosts) {
+bool Neighbourhood<Real>::update(const Properties& of_ghosts, bool must_list) {
   if (version_ == particles_.version()) {
     follow(of_ghosts);
-    if (!has_used_skin()) {
+    if (!must_list && !has_used_skin()) {
       list.follow(last_move_);
       return false;
     }

@@ -21,8 +21,9 @@ class Neighbourhood {
   Neighbourhood(Particles<double>& particles, const Reach& reach, Properties lasting = {});
 
   /// Call it after the particles have moved or changed. It refreshes the ghosts, with these properties. If it returns
-  /// true, it has listed the pairs anew, and views that were taken before are no longer valid.
-  bool update(const Properties& of_ghosts = {});
+  /// true, it has listed the pairs anew, and views that were taken before are no longer valid. All ranks
+  /// together may make it do so.
+  bool update(const Properties& of_ghosts = {}, bool must_list = false);
 
   /// For a set that was read back, origins and all. With the same cuts and order, sums have the same bits as before.
   void resume(const Properties& of_ghosts = {});

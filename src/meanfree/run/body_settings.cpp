@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <numbers>
-
 #include "meanfree/base/error.hpp"
 #include "meanfree/geometry/mesh_shape.hpp"
+#include "meanfree/geometry/pose.hpp"
 #include "meanfree/geometry/primitives.hpp"
 #include "meanfree/io/stl.hpp"
 
@@ -66,22 +65,12 @@ void place_triangles(const ShapeRequest& request, std::vector<Triangle>& triangl
   } else if (given) {
     scale = Point::all(given->positive());
   }
-  std::array<Point, 3> axes = {Point::along(0, scale[0]), Point::along(1, scale[1]), Point::along(2, scale[2])};
-  if (const auto given = table.find("rotate")) {
-    const Point angles = (std::numbers::pi / 180) * given->point(3);
-    for (int about = 0; about < 3; ++about) {
-      const Point pivot = Point::along(about);
-      for (Point& v : axes) {
-        const Point fixed = dot(v, pivot) * pivot;
-        v = fixed + std::cos(angles[about]) * (v - fixed) + std::sin(angles[about]) * cross(pivot, v);
-      }
-    }
-  }
-  const auto translate = table.find("translate");
-  const Point shift = translate ? request.point_in_space(*translate) : Point{};
+  const auto rotate = table.find("rotate");
+  Pose pose = Pose::turned(rotate ? rotate->point(3) : Point{});
+  if (const auto given = table.find("translate")) pose.shift = request.point_in_space(*given);
   for (Triangle& triangle : triangles) {
     for (Point& p : triangle) {
-      p = p[0] * axes[0] + p[1] * axes[1] + p[2] * axes[2] + shift;
+      p = pose({p[0] * scale[0], p[1] * scale[1], p[2] * scale[2]});
       if (!(norm(p) < 1e50)) table.fail("the mesh reaches past 1e50 m; check the file and 'scale'");
     }
   }
@@ -137,7 +126,7 @@ Body read_body(const Value& table, int dimensions, const std::string& default_na
                                                {"formula", {"inside"}, read_formula}};
   other_keys.insert(other_keys.begin(), {"name", "invert"});
   const ShapeKind& kind =
-      table.variant("shape", kinds, std::move(other_keys), {"voxels", "surface_velocity", "motion"});
+      table.variant("shape", kinds, std::move(other_keys), {"voxels", "surface_velocity"});
 
   const auto name = table.find("name");
   Body body{.name = name ? name->text() : default_name, .place = table.place()};
@@ -147,11 +136,11 @@ Body read_body(const Value& table, int dimensions, const std::string& default_na
   return body;
 }
 
-std::vector<Body> read_bodies(const Value& root, int dimensions) {
+std::vector<Body> read_bodies(const Value& root, int dimensions, const Words& other_keys) {
   std::vector<Body> bodies;
   std::set<std::string> names;
   for (const Value& table : root.tables("body")) {
-    bodies.push_back(read_body(table, dimensions, fmt::format("body{}", bodies.size() + 1)));
+    bodies.push_back(read_body(table, dimensions, fmt::format("body{}", bodies.size() + 1), other_keys));
     if (!names.insert(bodies.back().name).second) {
       table.fail(fmt::format("an earlier body is called '{}' too; rename one", bodies.back().name));
     }

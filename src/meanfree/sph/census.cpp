@@ -57,10 +57,29 @@ double estimate_speed(const Settings& settings, const Ranks& ranks, const Sites&
                                                      15 * std::sqrt(norm(pull) * depth));
     gained = std::max({gained, std::sqrt(2 * fall + norm(pull) * width), driven});
   }
+  // The liquid passes a body at up to twice its speed.
+  std::vector<Box> boxes(settings.bodies.size());
+  for (const WallSite& site : sites.walls) {
+    if (site.body >= 0) boxes[site.body].include(site.position);
+  }
+  for (std::size_t i = 0; const std::optional<Motion>& motion : settings.motions) {
+    if (const Box& box = boxes[i++]; motion && box.lower[0] <= box.upper[0])
+      start = std::max(start, 2 * motion->most_speed(box, settings.time.end.value_or(10)));
+  }
   return std::hypot(ranks.max(start), ranks.max(gained));
 }
 
 }  // namespace
+
+std::vector<float> dampings_at(const Settings& settings, std::span<const Point> points) {
+  const int dimensions = settings.space.dimensions;
+  const std::vector<double> rates = finite_values(*settings.damping, points, dimensions, settings.origin, "damping");
+  if (const auto least = std::ranges::min_element(rates); least != rates.end() && *least < 0) {
+    throw InputError(fmt::format("{}: damping is {:.3g} at {}; give 0 or more everywhere, as with max(0, ...)",
+                                 settings.origin, *least, format_point(points[least - rates.begin()], dimensions)));
+  }
+  return {rates.begin(), rates.end()};
+}
 
 Census::Census(const Settings& settings, const Ranks& ranks) {
   const Space& space = settings.space;
@@ -71,6 +90,11 @@ Census::Census(const Settings& settings, const Ranks& ranks) {
   is_exact = each == 1;
   sites = lay_out(settings, ranks, coarser * settings.spacing);
   if (is_exact) require_seen(settings, ranks, *sites);
+  if (settings.damping) {
+    std::vector<Point> points(sites->liquid.size());
+    std::ranges::transform(sites->liquid, points.begin(), &LiquidSite::position);
+    dampings_at(settings, points);
+  }
   liquid = each * static_cast<double>(ranks.sum(std::ssize(sites->liquid)));
   walls = each / coarser * static_cast<double>(ranks.sum(std::ssize(sites->walls)));
   sites->dry = ranks.sum(sites->dry);

@@ -29,6 +29,8 @@ State::State(const Problem& problem, Device& device)
       wall_solidity(walls.add_property<float>("solidity")),
       body(walls.add_property<std::int32_t>("body")),
       wall_state(walls.add_property<Vec<float, 4>>("state")),
+      moving(problem.settings.has_motion() ? std::optional<MovingWalls>(std::in_place, walls, liquid) : std::nullopt),
+      dampings(device, "dampings", 0),
       pairs(liquid, problem.reach),
       wall_cloud(device, pairs.cloud.frame),
       walls_near_liquid(pairs.cloud, wall_cloud),
@@ -56,7 +58,11 @@ Engine::Engine(const Problem& problem, Device& device)
       ranks_(problem.ranks),
       tally_(device, "tallies", tallies),
       rates_(device, "rates of the density", 0) {
-  state.pairs.after_listing = [this] { list_walls(); };
+  state.pairs.after_listing = [this] {
+    list_walls();
+    const Settings& settings = state.problem.settings;
+    if (settings.damping) state.dampings = {device_, "dampings", dampings_at(settings, state.liquid.position.read())};
+  };
 }
 
 void Engine::create_liquid(std::span<const LiquidSite> sites) {
@@ -90,6 +96,7 @@ void Engine::create_walls(std::span<const WallSite> sites) {
   write(state.walls.position, &WallSite::position);
   write(state.wall_volume, &WallSite::volume);
   write(state.body, &WallSite::body);
+  if (state.moving) write(state.moving->start, &WallSite::position);
 }
 
 void Engine::start(const Sites& sites) {
@@ -100,16 +107,43 @@ void Engine::start(const Sites& sites) {
   find_forces(0, 0);
 }
 
-/// Walls stay where they are, unless the ranks get new shares.
+Properties Engine::wall_properties() const {
+  Properties all = {state.wall_volume, state.wall_solidity, state.wall_state};
+  if (state.moving) all.emplace_back(state.moving->velocity);
+  return all;
+}
+
+/// Walls at rest are only sorted anew if the ranks get new shares.
 void Engine::list_walls() {
-  if (wall_version_ != state.walls.version()) {
-    state.walls.get_ghosts(state.problem.reach.listed(), {state.wall_volume, state.wall_solidity, state.wall_state});
+  if (state.moving || wall_version_ != state.walls.version()) {
+    state.walls.get_ghosts(state.problem.reach.listed(), wall_properties());
     state.wall_cloud.sort(pairs::points_of<float>(state.walls));
     visit_back_end(device_, [&](auto& on) { show_walls(on, state); });
     wall_version_ = state.walls.version();
   }
+  if (state.moving) {
+    state.moving->origin.column->copy(0, *state.walls.position.column, {0, state.walls.owned()});
+    state.moving->listing_time = time_;
+  }
   state.walls_near_liquid.build();
   state.liquid_near_walls.build();
+}
+
+/// Moves them to the present time, and tells whether they must be listed anew.
+bool Engine::follow_walls(double step) {
+  if (!state.moving) return false;
+  visit_back_end(device_, [&](auto& on) { move_walls(on, state, time_, step); });
+  state.walls.refresh_ghosts({state.moving->velocity});
+  visit_back_end(device_, [&](auto& on) { show_walls(on, state); });
+  const auto points = pairs::points_of<float>(state.walls);
+  wall_move_ = state.wall_cloud.update(points);
+  const double way = state.wall_cloud.longest_way(points, std::get<Buffer<double>>(state.moving->origin.column->numbers));
+  return ranks_.any(2 * way > state.problem.reach.skin());
+}
+
+void Engine::follow_lists() {
+  for (pairs::List<float>* list : {&state.walls_near_liquid, &state.liquid_near_walls})
+    list->follow(std::max(state.pairs.last_move(), wall_move_));
 }
 
 void Engine::weigh_walls() {
@@ -129,6 +163,7 @@ void Engine::save(CheckpointWriter& writer) {
   save_particles(writer, "sph.liquid", state.liquid);
   save_particles(writer, "sph.walls", state.walls);
   writer.put("sph.most", most_);
+  if (state.moving) writer.put("sph.listing_time", std::array{state.moving->listing_time});
 }
 
 void Engine::restore(const CheckpointReader& reader) {
@@ -136,9 +171,14 @@ void Engine::restore(const CheckpointReader& reader) {
   restore_particles(reader, "sph.liquid", state.liquid);
   restore_particles(reader, "sph.walls", state.walls);
   std::ranges::copy(reader.get<double>("sph.most", 2), most_.begin());
+  if (state.moving) {
+    time_ = reader.one<double>("sph.listing_time");
+    state.walls.position.write(state.moving->origin.read());
+  }
   state.pairs.resume({state.velocity, state.excess});
-  for (pairs::List<float>* list : {&state.walls_near_liquid, &state.liquid_near_walls})
-    list->follow(state.pairs.last_move());
+  time_ = reader.one<double>("time");
+  follow_walls(0);
+  follow_lists();
 }
 
 void Engine::advance(double time, double step) {
@@ -152,10 +192,8 @@ void Engine::advance(double time, double step) {
     visit_back_end(device_, [&](auto& on) { remove_leavers(on, state); });
     state.liquid.commit();
   }
-  if (!state.pairs.update({state.velocity, state.excess})) {
-    for (pairs::List<float>* list : {&state.walls_near_liquid, &state.liquid_near_walls})
-      list->follow(state.pairs.last_move());
-  }
+  time_ = time;
+  if (!state.pairs.update({state.velocity, state.excess}, follow_walls(step))) follow_lists();
   visit_back_end(device_, [&](auto& on) {
     show_liquid(on, state);
     compress(on, state, state.constants(time, step), rates_);

@@ -32,6 +32,9 @@ class Engine {
   void create_liquid(std::span<const LiquidSite> sites);
   void create_walls(std::span<const WallSite> sites);
   void list_walls();
+  Properties wall_properties() const;
+  bool follow_walls(double step);
+  void follow_lists();
   void weigh_walls();
   void find_forces(double time, double step);
 
@@ -40,6 +43,8 @@ class Engine {
   Buffer<float> tally_;
   Buffer<float> rates_;
   Index wall_version_ = -1;
+  double time_ = 0;
+  double wall_move_ = 0;  ///< The longest of the last step.
   std::array<double, 2> most_{};
 };
 

@@ -19,6 +19,10 @@ void find_crowding(On& on, State& state, const Constants& constants);
 template <class On>
 void shift_liquid(On& on, State& state, double longest_move);
 
+/// To this time, by a step of this length. With none, their velocities stay.
+template <class On>
+void move_walls(On& on, State& state, double time, double step);
+
 /// Asks for those past open faces to be removed.
 template <class On>
 void remove_leavers(On& on, State& state);

@@ -100,8 +100,9 @@ class Lattice {
                               ? piece->second
                               : Piece{volume_of(cell), volume_of(cell) * within(cell, Point::all(0.5))};
         const Cell nearest = Cell::from([&](int a) { return std::clamp(cell[a], held_[a].begin, held_[a].end - 1); });
-        sites.walls.push_back(
-            {own.moment / own.volume, static_cast<float>(own.volume), solid[place_in(held_, nearest)] - 1});
+        const std::int32_t body = solid[place_in(held_, nearest)] - 1;
+        const bool stays_behind = !is_inside && body >= 0 && settings_.motions[body];
+        sites.walls.push_back({own.moment / own.volume, static_cast<float>(own.volume), stays_behind ? -1 : body});
       }
     });
   }

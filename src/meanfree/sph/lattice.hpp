@@ -16,7 +16,7 @@ struct LiquidSite {
 struct WallSite {
   Point position;
   float volume;       ///< In those of a liquid particle.
-  std::int32_t body;  ///< Or -1. Past a face of the domain, it is the body that meets the face there.
+  std::int32_t body;  ///< Or -1. Past a face of the domain, it is any resting body that meets the face there.
 };
 
 /// A rank's even share of the lattice's layers, in order.
@@ -31,6 +31,9 @@ Sites lay_out(const Settings& settings, const Ranks& ranks, double spacing);
 
 /// Throws an InputError that names a point where one is not finite.
 std::vector<Point> velocities_of(const Settings& settings, std::span<const LiquidSite> sites);
+
+/// Likewise, and for one that is negative. The case must have a damping.
+std::vector<float> dampings_at(const Settings& settings, std::span<const Point> points);
 
 /// How far each point lies below the surface of the liquids' shapes, along `up`.
 std::vector<double> depths_of(const Settings& settings, std::span<const LiquidSite> sites, const Point& up);

@@ -22,8 +22,7 @@ Settings::Settings(const Value& root)
     : space(read_space(root["domain"], false)), origin(root["sph"].origin()), time(root["time"]) {
   const int dimensions = space.dimensions;
   const Value table = root["sph"];
-  table.allow({"spacing", "density", "viscosity", "gravity", "sound_speed", "smoothing_length", "artificial_viscosity"},
-              {"damping"});
+  table.allow({"spacing", "density", "viscosity", "gravity", "sound_speed", "smoothing_length", "artificial_viscosity", "damping"});
   spacing = table["spacing"].positive();
   for (int a = 0; a < dimensions; ++a) {
     if (const double count = space.size[a] / spacing; count < 1 - 1e-9 || count > most_spacings) {
@@ -44,7 +43,12 @@ Settings::Settings(const Value& root)
   if (const auto given = table.find("sound_speed")) sound_speed = given->positive();
   if (const auto given = table.find("artificial_viscosity")) artificial_viscosity = not_negative(*given);
   faces = read_face_kinds<FaceKind>(root["boundary"], {"periodic", "wall", "open"}, space);
-  bodies = read_bodies(root, dimensions);
+  if (const auto given = table.find("damping")) damping = given->formula(in_space(dimensions));
+  bodies = read_bodies(root, dimensions, {"motion"});
+  for (const Value& body : root.tables("body")) {
+    const std::optional<Value> motion = body.find("motion");
+    motions.push_back(motion ? std::optional(Motion(*motion, dimensions)) : std::nullopt);
+  }
   for (const Value& liquid : root.tables("liquid")) {
     liquids.push_back({read_body(liquid, dimensions, "liquid", {"velocity"}), {}, liquid.origin()});
     if (const auto name = liquid.find("name")) name->file_name();

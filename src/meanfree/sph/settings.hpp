@@ -3,6 +3,7 @@
 
 #include "meanfree/geometry/material_map.hpp"
 #include "meanfree/run/clock.hpp"
+#include "meanfree/sph/motion.hpp"
 
 namespace meanfree::sph {
 
@@ -33,6 +34,8 @@ struct Settings {
     return each[0] * each[1] * (space.dimensions == 3 ? each[2] : 1);
   }
 
+  bool has_motion() const { return std::ranges::any_of(motions, &std::optional<Motion>::has_value); }
+
   Space space;  ///< With no cells.
   std::string origin;
   TimeSettings time;
@@ -44,7 +47,9 @@ struct Settings {
   double smoothing_length;
   std::optional<double> sound_speed;
   std::optional<double> artificial_viscosity;
+  std::optional<Formula> damping;
   std::vector<Body> bodies;
+  std::vector<std::optional<Motion>> motions;  ///< By body.
   std::vector<Liquid> liquids;
 };
 

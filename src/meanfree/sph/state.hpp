@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meanfree/pairs/neighbourhood.hpp"
+#include "meanfree/sph/moving_walls.hpp"
 #include "meanfree/sph/physics/laws.hpp"
 #include "meanfree/sph/problem.hpp"
 
@@ -29,6 +30,9 @@ struct State {
   Property<float> wall_solidity;  ///< That, raised in thin parts so that they seem as solid as thick ones.
   Property<std::int32_t> body;
   Property<Vec<float, 4>> wall_state;  ///< The mirrored velocity and the excess.
+
+  std::optional<MovingWalls> moving;
+  Buffer<float> dampings;  ///< Of the own liquid where it was last listed, if there are any.
 
   pairs::Neighbourhood<float> pairs;
   pairs::Cloud<float> wall_cloud;

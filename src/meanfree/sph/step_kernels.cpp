@@ -7,6 +7,15 @@ namespace meanfree::sph {
 /// Pressure keeps the liquid further off, so this only stops drops and films, which have none.
 constexpr float touching = 0.42F;
 
+/// Without motion these stand in, and are never read.
+inline const Property<Vec<float>>& wall_velocities(const State& state) {
+  return state.moving ? state.moving->velocity : state.acceleration;
+}
+
+inline const Property<float>& contact_speeds(const State& state) {
+  return state.moving ? state.moving->contact_speed : state.excess;
+}
+
 /// The domain's faces of one kind. The others lie at infinity.
 inline Box faces_of(const Settings& settings, FaceKind kind) {
   Box box = Box::everywhere();
@@ -29,13 +38,17 @@ void move_liquid(On& on, State& state, double step, Buffer<float>& tally_buffer)
   const auto velocities = state.velocity.view(on);
   const auto accelerations = state.acceleration.view(on);
   const auto contacts = state.contact.view(on);
+  const auto speeds = contact_speeds(state).view(on);
+  const bool walls_move = state.moving.has_value();
+  const View<On, const float> dampings(state.dampings);
   const View<On, float> tally(tally_buffer);
   const Box open = faces_of(state.problem.settings, FaceKind::open);
   const Box closed = faces_of(state.problem.settings, FaceKind::wall);
   for_each(on, "move", state.liquid, [=] MEANFREE_LAMBDA(Index i) {
     const Point contact(contacts.get(i));
     Point velocity = velocities.get(i) + 0.5 * step * Point(accelerations.get(i));
-    velocity -= std::min(dot(velocity, contact), 0.0) * contact;
+    if (dampings.size() > 0) velocity = velocity / (1 + step * dampings[i]);
+    velocity -= std::min(dot(velocity, contact) - (walls_move ? speeds.get(i) : 0), 0.0) * contact;
     Point position = positions.get(i) + step * velocity;
     for (int a = 0; a < 3; ++a) position[a] = std::clamp(position[a], closed.lower[a], closed.upper[a]);
     velocities.set(i, velocity);
@@ -76,10 +89,13 @@ struct WallNumbers {
   ItemView<On, Vec<float, 4>> states;
   ItemView<On, float> volumes;
   ItemView<On, float> solidities;
+  ItemView<On, Vec<float>> velocities;
+  bool move;
 
   MEANFREE_INLINE std::array<float, wall_numbers> operator()(Index i) const {
     const Vec<float, 4> own = states.get(i);
-    return {own[0], own[1], own[2], own[excess], volumes.get(i) / (1 + own[excess]), volumes.get(i), solidities.get(i)};
+    const Vec<float> v = move ? velocities.get(i) : Vec<float>();
+    return {own[0], own[1], own[2], own[excess], volumes.get(i) / (1 + own[excess]), volumes.get(i), solidities.get(i), v[0], v[1], v[2]};
   }
 };
 
@@ -87,7 +103,7 @@ template <class On>
 void show_walls(On& on, State& state) {
   pairs::set_values<wall_numbers>(
       on, state.wall_cloud,
-      WallNumbers<On>{state.wall_state.view(on), state.wall_volume.view(on), state.wall_solidity.view(on)});
+      WallNumbers<On>{state.wall_state.view(on), state.wall_volume.view(on), state.wall_solidity.view(on), wall_velocities(state).view(on), state.moving.has_value()});
 }
 
 template <class On>
@@ -115,12 +131,15 @@ void compress(On& on, State& state, const Constants& constants, Buffer<float>& r
 template <class On>
 struct TakeWallState {
   ItemView<On, Vec<float, 4>> states;
+  ItemView<On, Vec<float>> velocities;
+  bool move;
   float least_excess;
 
   MEANFREE_INLINE void operator()(Index i, const Sampled& sums) const {
     const float share = sums[volume] > 1e-12F ? 1 / sums[volume] : 0;
+    const Vec<float> own = move ? velocities.get(i) : Vec<float>();
     states.set(i, Vec<float, 4>::from([&](int n) {
-                 return n < excess ? -share * sums[n] : std::max(share * sums[excess], least_excess);
+                 return n < excess ? 2 * own[n] - share * sums[n] : std::max(share * sums[excess], least_excess);
                }));
   }
 };
@@ -129,18 +148,22 @@ template <class On>
 void follow_liquid(On& on, State& state, const Constants& constants) {
   // Where there is air, a wall that pulled would make the liquid stick to it.
   pairs::sum_pairs(on, "walls", state.liquid_near_walls, Sample{constants},
-                   TakeWallState<On>{state.wall_state.view(on), state.problem.census.is_full ? -0.5F : 0});
+                   TakeWallState<On>{state.wall_state.view(on), wall_velocities(state).view(on), state.moving.has_value(), state.problem.census.is_full ? -0.5F : 0});
 }
 
 template <class On>
 struct TakeWallPush {
   ItemView<On, Vec<float>> accelerations;
   ItemView<On, Vec<float>> contacts;
+  ItemView<On, float> speeds;
+  bool walls_move;
 
-  MEANFREE_INLINE void operator()(Index i, const std::array<float, 7>& sums) const {
+  MEANFREE_INLINE void operator()(Index i, const std::array<float, WallPush::results>& sums) const {
     const Vec<float> away(sums[4], sums[5], sums[6]);
+    const float share = sums[3] > touching && dot(away, away) > 0 ? 1 / std::sqrt(dot(away, away)) : 0;
     accelerations.set(i, {sums[0], sums[1], sums[2]});
-    contacts.set(i, sums[3] > touching && dot(away, away) > 0 ? away / std::sqrt(dot(away, away)) : Vec<float>());
+    contacts.set(i, share * away);
+    if (walls_move) speeds.set(i, share * sums[7]);
   }
 };
 
@@ -168,7 +191,7 @@ struct TakePush {
 template <class On>
 void accelerate(On& on, State& state, const Constants& constants, const Point& gravity, Buffer<float>& tally) {
   pairs::sum_pairs(on, "forces of walls", state.walls_near_liquid, WallPush{constants},
-                   TakeWallPush<On>{state.acceleration.view(on), state.contact.view(on)});
+                   TakeWallPush<On>{state.acceleration.view(on), state.contact.view(on), contact_speeds(state).view(on), state.moving.has_value()});
   pairs::sum_pairs(on, "forces", state.pairs.list, LiquidPush{constants},
                    TakePush<On>{state.excess.view(on), state.acceleration.view(on), state.velocity.view(on), tally,
                                 Vec<float>(gravity), constants.half_step});

@@ -13,6 +13,21 @@ std::vector<FieldName> fields_of(const Source& source) {
   return {{"velocity", "m/s", {0, source.problem.settings.space.dimensions}}, {"pressure", "Pa"}, {"height", "m"}};
 }
 
+/// For each point, whether it is in a body that moves, at this time. With no time, it is for those that rest.
+std::vector<bool> in_bodies(const Settings& settings, const std::vector<Point>& points, std::optional<double> time) {
+  std::vector<bool> is_inside(points.size());
+  for (std::size_t number = 0; number < settings.bodies.size(); ++number) {
+    const std::optional<Motion>& motion = settings.motions[number];
+    if (motion.has_value() != time.has_value()) continue;
+    const Pose pose = motion && time ? motion->at(*time) : Pose{};
+    std::vector<Point> starts(points.size());
+    std::ranges::transform(points, starts.begin(), [&](const Point& point) { return pose.undo(point); });
+    const std::vector<bool> own = in_any({settings.bodies[number]}, starts);
+    for (std::size_t i = 0; i < own.size(); ++i) is_inside[i] = is_inside[i] || own[i];
+  }
+  return is_inside;
+}
+
 /// On the first rank, the rows of some fields at points. They are NaN inside bodies, and `in_air` where there is no
 /// liquid.
 class Sampler {
@@ -22,23 +37,25 @@ class Sampler {
         points(std::move(points)),
         source_(source),
         in_air_(in_air),
-        is_in_body_(in_any(source.problem.settings.bodies, this->points)) {}
+        is_in_resting_body_(in_bodies(source.problem.settings, this->points, std::nullopt)) {}
 
   std::vector<double> rows(double time) const {
     source_.engine().show(time);
     const std::vector<Gauged> found = gauge(source_, time, points);
     const bool has_heights = std::ranges::count(fields, height_field, &FieldPick::field) > 0;
     const std::vector<double> heights = has_heights ? gauge_heights(source_, time, points) : std::vector<double>();
+    const std::vector<bool> is_in_moving_body = in_bodies(source_.problem.settings, points, time);
     std::vector<double> values;
     for (std::size_t i = 0; i < found.size(); ++i) {
+      const bool is_in_body = is_in_resting_body_[i] || is_in_moving_body[i];
       for (const FieldPick& field : fields) {
         for (Index c = 0; c < field.components(); ++c) {
           const double own = field.field == 0 ? found[i].velocity[field.first_component + c] : found[i].pressure;
           // A point that is meant to be on a wall may lie a little inside it.
-          const bool is_solid = is_in_body_[i] && (found[i].solid > 0.55 || found[i].fill == 0);
+          const bool is_solid = is_in_body && (found[i].solid > 0.55 || found[i].fill == 0);
           values.push_back(field.field == height_field ? heights[i]
                            : is_solid                  ? std::nan("")
-                           : found[i].fill < 0.4       ? (is_in_body_[i] && in_air_ != 0 ? std::nan("") : in_air_)
+                           : found[i].fill < 0.4       ? (is_in_body && in_air_ != 0 ? std::nan("") : in_air_)
                                                        : own);
         }
       }
@@ -52,7 +69,7 @@ class Sampler {
  private:
   Source source_;
   double in_air_;
-  std::vector<bool> is_in_body_;
+  std::vector<bool> is_in_resting_body_;
 };
 
 class Probes : public Output {

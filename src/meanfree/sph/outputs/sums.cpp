@@ -70,7 +70,7 @@ class Force : public Output {
         // In the corner of a body and a face, what presses along the face is the body's.
         const Point way = positions[i] - settings.space.lower;
         const Point push = Point::from(
-            [&](int a) { return a < dimensions_ && (way[a] < 0 || way[a] > settings.space.size[a]) ? 0 : own[a]; });
+            [&](int a) { return a < dimensions_ && !settings.motions[body_] && (way[a] < 0 || way[a] > settings.space.size[a]) ? 0 : own[a]; });
         force -= push;
         torque -= cross(positions[i] - about_, push);
       }

@@ -11,7 +11,7 @@
 
 namespace meanfree::sph {
 
-/// What laws read of a particle. A wall's velocity is the mirrored one, and only walls have the last two.
+/// What laws read of a particle. A wall's velocity is the mirrored one, and only walls have the rest.
 enum Number : std::uint8_t {
   velocity = 0,
   excess = 3,
@@ -19,7 +19,8 @@ enum Number : std::uint8_t {
   liquid_numbers,
   solid_volume = liquid_numbers,
   solidity,
-  wall_numbers
+  true_velocity,
+  wall_numbers = true_velocity + 3
 };
 
 struct Constants : pairs::Law {
@@ -46,6 +47,11 @@ MEANFREE_INLINE auto dot_of(const A& a, const B& b) {
 template <class A, class B>
 MEANFREE_INLINE auto velocity_between(const A& a, const B& b) {
   return std::array{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+
+template <class Wall>
+MEANFREE_INLINE auto true_velocity_of(const Wall& wall) {
+  return std::array{wall[true_velocity], wall[true_velocity + 1], wall[true_velocity + 2]};
 }
 
 /// The rate of the excess: continuity, and a diffusion of all but the hydrostatic part (Fourtakas et al. 2019).
@@ -85,8 +91,9 @@ struct WallCompression : Compression {
 
   template <class Pair, class Sums>
   MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
-    const auto r = half_way(pair, pair.own);
-    sums[0] = fnma(kernel.steepness(dot_of(r, r)) * pair.other[solid_volume], dot_of(pair.own, r), sums[0]);
+    const auto v = velocity_between(pair.own, true_velocity_of(pair.other));
+    const auto r = half_way(pair, v);
+    sums[0] = fnma(kernel.steepness(dot_of(r, r)) * pair.other[solid_volume], dot_of(v, r), sums[0]);
   }
 };
 
@@ -129,14 +136,16 @@ struct LiquidPush : Constants {
 /// wall no friction.
 template <class Liquid, class Wall>
 MEANFREE_INLINE auto past_liquid_at(const Liquid& liquid, const Wall& wall) {
-  return std::array{liquid[0] + wall[0], liquid[1] + wall[1], liquid[2] + wall[2]};
+  const auto along = [&](int a) { return (liquid[a] - wall[true_velocity + a]) + (wall[a] - wall[true_velocity + a]); };
+  return std::array{along(0), along(1), along(2)};
 }
 
-/// After the push, it sums how solid the particle's surroundings are, and which way that falls.
+/// After the push, it sums how solid the particle's surroundings are, which way that falls, and how fast it grows by the
+/// walls' motion.
 struct WallPush : Constants {
   static constexpr int own_values = liquid_numbers;
   static constexpr int other_values = wall_numbers;
-  static constexpr int results = 7;
+  static constexpr int results = 8;
 
   template <class Pair, class Sums>
   MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
@@ -148,6 +157,7 @@ struct WallPush : Constants {
               sums);
     sums[3] = fma(kernel.weight(pair.distance_squared), pair.other[solidity], sums[3]);
     unroll<0, 3>([&](auto a) { sums[4 + a] = fma(steepness * pair.other[solidity], r[a], sums[4 + a]); });
+    sums[7] = fma(steepness * pair.other[solidity], dot_of(true_velocity_of(pair.other), r), sums[7]);
   }
 };
 
