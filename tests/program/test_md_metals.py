@@ -51,6 +51,7 @@ def energy_and_forces(meanfree, file, elements, precision="mixed", **where):
 def test_energies_and_forces_are_those_of_lammps(meanfree, name, elements, precision):
     shaken(meanfree.folder, elements)
     script = f"""units metal
+        box tilt large
         read_data atoms.data
         pair_style eam/{name.split(".")[-1]}
         pair_coeff * * {POTENTIALS / name} {" ".join(elements)}

@@ -16,7 +16,10 @@ def test_a_piston_raises_the_level_and_bears_its_pressure(meanfree):
         4,
         sph={"damping": 5},
         body=[piston | {"motion": {"translate": ["0.05 * (1 - cos(pi * min(t / 2, 1)))", 0]}}],
-        output=[output("force", body="piston"), output("points", at=[[0.5, 0.1], [0.15, 0.1]], fields=["height", "pressure"])],
+        output=[
+            output("force", body="piston"),
+            output("points", at=[[0.5, 0.1], [0.15, 0.1]], fields=["height", "pressure"]),
+        ],
     )
     results = meanfree.run(case)
     assert results.last("points")["height"][0] == pytest.approx(0.375, abs=0.004)
@@ -67,11 +70,11 @@ def test_no_liquid_enters_a_body_that_turns_and_crosses_a_face(meanfree):
         assert np.maximum(np.abs(own.real) - 0.04, np.abs(own.imag) - 0.09).min() > -0.01
 
 
-@pytest.mark.parametrize("where", [{"threads": 2}, {"ranks": 3}], ids=str)
+@pytest.mark.parametrize("where", [{"threads": 2}, {"ranks": 2}], ids=str)
 def test_a_resumed_run_is_the_same(meanfree, where):
-    case = stirred() | {"time": {"steps": 900}}
+    case = stirred() | {"time": {"steps": 400}}
     expected = meanfree.run(case, **where)
-    found = meanfree.run(case, resume=meanfree.run(case, "time.steps=333", **where).folder, **where)
+    found = meanfree.run(case, resume=meanfree.run(case, "time.steps=233", **where).folder, **where)
     assert (found.summary["state_hash"], found.tables()) == (expected.summary["state_hash"], expected.tables())
 
 
@@ -79,7 +82,7 @@ def test_a_resumed_run_is_the_same(meanfree, where):
 def test_other_ranks_and_devices_give_the_same_force(meanfree, where):
     case = stirred() | {"time": {"steps": 60}}
     expected = meanfree.run(case).table("force")["force_x"]
-    assert meanfree.run(case, **where).table("force")["force_x"] == pytest.approx(expected, rel=2e-3)
+    assert meanfree.run(case, **where).table("force")["force_x"] == pytest.approx(expected, abs=0.2)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,8 @@ Setfl read_setfl(const Path& path) {
   }
   file.elements.assign(names.begin() + 1, names.end());
   const auto sizes = next_words(lines);
-  if (sizes.size() != 5) lines.fail("give the count and the step of the densities and of the distances, and the cutoff");
+  if (sizes.size() != 5)
+    lines.fail("give the count and the step of the densities and of the distances, and the cutoff");
   const Index densities = lines.whole(sizes[0], "the count of densities", 5, most_points);
   const Index distances = lines.whole(sizes[2], "the count of distances", 5, most_points);
   file.density_step = lines.number(sizes[1], "the step of the densities");

@@ -14,9 +14,11 @@ namespace {
 constexpr Index most_records = 1 << 23;
 
 std::size_t find_name(const Setfl& file, const std::string& name, const Value& place) {
-  const auto found = std::ranges::find(file.elements, lower_case(name), [](const auto& own) { return lower_case(own); });
+  const auto found =
+      std::ranges::find(file.elements, lower_case(name), [](const auto& own) { return lower_case(own); });
   if (found == file.elements.end())
-    place.fail(fmt::format("the potential has no element '{}'; give 'elements' from {}", name, alternatives(file.elements)));
+    place.fail(
+        fmt::format("the potential has no element '{}'; give 'elements' from {}", name, alternatives(file.elements)));
   return found - file.elements.begin();
 }
 

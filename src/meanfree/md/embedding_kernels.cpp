@@ -12,7 +12,8 @@ Cubics<View<On, const Real>, Real> cubics_of(const Buffer<Real>& table, double s
 template <template <class, class, bool> class Law, class On, bool IsOne, class Real>
 Law<View<On, const Real>, Real, IsOne> law_of(const Problem& problem, const Buffer<Real>& table) {
   const Setfl& file = problem.system.embedded->file;
-  return {{{}, cubics_of<On>(table, file.distance_step, file.pairs[0]), static_cast<Real>(problem.force_field.eam.kinds)}};
+  return {
+      {{}, cubics_of<On>(table, file.distance_step, file.pairs[0]), static_cast<Real>(problem.force_field.eam.kinds)}};
 }
 
 template <class On, class Real, bool IsOne>
@@ -55,10 +56,10 @@ void accelerate_kinds(On& on, Atoms& atoms, pairs::Neighbourhood<Real>& near, Em
   };
   if (!IsOne && near.cloud.values_per_point == 0) show(false);
   reserve(embedding.energies, atoms.set.owned());
-  pairs::sum_pairs(on, "densities", near.list, law_of<EamDensity, On, IsOne>(atoms.problem, embedding.densities),
-                   Embed<On, Real>{cubics_of<On>(embedding.curves, file.density_step, file.embedding[0]),
-                                   atoms.type.view(on), embedding.kind_of_type, embedding.slope.view(on),
-                                   embedding.energies});
+  pairs::sum_pairs(
+      on, "densities", near.list, law_of<EamDensity, On, IsOne>(atoms.problem, embedding.densities),
+      Embed<On, Real>{cubics_of<On>(embedding.curves, file.density_step, file.embedding[0]), atoms.type.view(on),
+                      embedding.kind_of_type, embedding.slope.view(on), embedding.energies});
   atoms.set.refresh_ghosts({embedding.slope});
   show(true);
   sum_accelerations(on, atoms, near.list, forces, high, law_of<EamPush, On, IsOne>(atoms.problem, embedding.pushes));

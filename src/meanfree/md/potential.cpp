@@ -44,7 +44,8 @@ struct PotentialKind {
 Potential read_potential(const Value& table) {
   static const std::vector<PotentialKind> kinds = {{"lj", {"epsilon", "sigma"}, read_lennard_jones},
                                                    {"formula", {"energy"}, read_formula},
-                                                   {"table", {"file"}, read_table}, {"eam", {"file", "elements"}, nullptr}};
+                                                   {"table", {"file"}, read_table},
+                                                   {"eam", {"file", "elements"}, nullptr}};
   const PotentialKind& kind = table.variant("potential", kinds, {"types", "cutoff", "shift"}, {});
   Potential potential{.origin = table.origin()};
   if (kind.name != "table" || table.find("cutoff")) potential.cutoff = table["cutoff"].positive();

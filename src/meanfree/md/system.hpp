@@ -19,7 +19,7 @@ struct System {
   std::vector<Index> counts;
   std::optional<double> temperature;
   std::shared_ptr<const EmbeddedAtoms> embedded;  ///< If that is the potential, which then names elements and masses.
-  bool is_at_rest = false;  ///< A perfect lattice with no temperature, which no force stirs.
+  bool is_at_rest = false;                        ///< A perfect lattice with no temperature, which no force stirs.
   bool has_pair_coefficients = false;
 
   Index types() const { return std::ssize(counts); }

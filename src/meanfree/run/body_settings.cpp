@@ -125,8 +125,7 @@ Body read_body(const Value& table, int dimensions, const std::string& default_na
                                                {"stl", {"file", "scale", "rotate", "translate", "sheet"}, read_mesh},
                                                {"formula", {"inside"}, read_formula}};
   other_keys.insert(other_keys.begin(), {"name", "invert"});
-  const ShapeKind& kind =
-      table.variant("shape", kinds, std::move(other_keys), {"voxels", "surface_velocity"});
+  const ShapeKind& kind = table.variant("shape", kinds, std::move(other_keys), {"voxels", "surface_velocity"});
 
   const auto name = table.find("name");
   Body body{.name = name ? name->text() : default_name, .place = table.place()};

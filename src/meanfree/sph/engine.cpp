@@ -137,7 +137,8 @@ bool Engine::follow_walls(double step) {
   visit_back_end(device_, [&](auto& on) { show_walls(on, state); });
   const auto points = pairs::points_of<float>(state.walls);
   wall_move_ = state.wall_cloud.update(points);
-  const double way = state.wall_cloud.longest_way(points, std::get<Buffer<double>>(state.moving->origin.column->numbers));
+  const double way =
+      state.wall_cloud.longest_way(points, std::get<Buffer<double>>(state.moving->origin.column->numbers));
   return ranks_.any(2 * way > state.problem.reach.skin());
 }
 

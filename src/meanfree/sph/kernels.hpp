@@ -57,7 +57,6 @@ void sample_walls(On& on, const pairs::List<float>& list, const Constants& const
                   Buffer<std::array<float, 4>>& results);
 
 template <class On>
-void find_pushes(On& on, const pairs::List<float>& list, const Constants& constants,
-                 Buffer<std::array<float, 3>>& results);
+void find_pushes(On& on, const pairs::List<float>& list, const WallLoad& law, Buffer<std::array<float, 6>>& results);
 
 }  // namespace meanfree::sph

@@ -20,7 +20,8 @@ Motion::Motion(const Value& table, int dimensions) : origin_(table.origin()) {
     if (!(norm(value_at(formula, 0)) < 1e-9))
       value.fail("is not 0 at t = 0; place the body where it starts, and give its way from there");
   };
-  if (const auto given = table.find("translate")) require_start(*given, translation_ = given->vector(dimensions, in_time));
+  if (const auto given = table.find("translate"))
+    require_start(*given, translation_ = given->vector(dimensions, in_time));
   if (const auto given = table.find("rotate")) {
     if (dimensions == 2 && !given->is(Setting::Kind::list)) {
       degrees_[2] = given->formula(in_time);
@@ -41,6 +42,15 @@ Pose Motion::at(double time) const {
   if (!std::isfinite(norm(pose.shift)))
     throw RunError(fmt::format("{}: is not finite at t = {:g}; mend its formulas", origin_, time));
   return pose;
+}
+
+Point Motion::spin(double time) const {
+  const double moment = 1e-8 * time;
+  const Pose first = at(time - moment);
+  const Pose second = at(time);
+  Point sum;
+  for (int a = 0; a < 3 && time > 0; ++a) sum += cross(first.axes[a], second.axes[a]) / (2 * moment);
+  return sum;
 }
 
 double Motion::most_speed(const Box& box, double end) const {

@@ -13,6 +13,9 @@ class Motion {
   /// From where the body starts. Throws a RunError if that is not finite.
   Pose at(double time) const;
 
+  /// The angular velocity.
+  Point spin(double time) const;
+
   /// The highest speed of any corner of the box, among samples up to this time.
   double most_speed(const Box& box, double end) const;
 

@@ -14,9 +14,9 @@ struct MovingWalls {
         contact_speed(liquid.add_property<float>("contact_speed")) {}
 
   Property<Point> start;
-  Property<Point> origin;          ///< Where a wall's particle was at `listing_time`.
-  Property<Vec<float>> velocity;   ///< Over the last step.
-  Property<float> contact_speed;   ///< Of the wall that a liquid particle touches, along the way out of it.
+  Property<Point> origin;         ///< Where a wall's particle was at `listing_time`.
+  Property<Vec<float>> velocity;  ///< Over the last step.
+  Property<float> contact_speed;  ///< Of the wall that a liquid particle touches, along the way out of it.
   double listing_time = 0;
 };
 

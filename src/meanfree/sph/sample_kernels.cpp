@@ -29,9 +29,8 @@ void sample_walls(On& on, const pairs::List<float>& list, const Constants& const
 }
 
 template <class On>
-void find_pushes(On& on, const pairs::List<float>& list, const Constants& constants,
-                 Buffer<std::array<float, 3>>& results) {
-  sum_into(on, list, WallLoad{constants}, results);
+void find_pushes(On& on, const pairs::List<float>& list, const WallLoad& law, Buffer<std::array<float, 6>>& results) {
+  sum_into(on, list, law, results);
 }
 
 MEANFREE_INSTANTIATE(sample_liquid);

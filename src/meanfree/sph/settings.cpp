@@ -22,7 +22,8 @@ Settings::Settings(const Value& root)
     : space(read_space(root["domain"], false)), origin(root["sph"].origin()), time(root["time"]) {
   const int dimensions = space.dimensions;
   const Value table = root["sph"];
-  table.allow({"spacing", "density", "viscosity", "gravity", "sound_speed", "smoothing_length", "artificial_viscosity", "damping"});
+  table.allow({"spacing", "density", "viscosity", "gravity", "sound_speed", "smoothing_length", "artificial_viscosity",
+               "damping"});
   spacing = table["spacing"].positive();
   for (int a = 0; a < dimensions; ++a) {
     if (const double count = space.size[a] / spacing; count < 1 - 1e-9 || count > most_spacings) {

@@ -95,7 +95,8 @@ struct WallNumbers {
   MEANFREE_INLINE std::array<float, wall_numbers> operator()(Index i) const {
     const Vec<float, 4> own = states.get(i);
     const Vec<float> v = move ? velocities.get(i) : Vec<float>();
-    return {own[0], own[1], own[2], own[excess], volumes.get(i) / (1 + own[excess]), volumes.get(i), solidities.get(i), v[0], v[1], v[2]};
+    return {own[0], own[1], own[2], own[excess], volumes.get(i) / (1 + own[excess]), volumes.get(i), solidities.get(i),
+            v[0],   v[1],   v[2]};
   }
 };
 
@@ -103,7 +104,8 @@ template <class On>
 void show_walls(On& on, State& state) {
   pairs::set_values<wall_numbers>(
       on, state.wall_cloud,
-      WallNumbers<On>{state.wall_state.view(on), state.wall_volume.view(on), state.wall_solidity.view(on), wall_velocities(state).view(on), state.moving.has_value()});
+      WallNumbers<On>{state.wall_state.view(on), state.wall_volume.view(on), state.wall_solidity.view(on),
+                      wall_velocities(state).view(on), state.moving.has_value()});
 }
 
 template <class On>
@@ -148,7 +150,8 @@ template <class On>
 void follow_liquid(On& on, State& state, const Constants& constants) {
   // Where there is air, a wall that pulled would make the liquid stick to it.
   pairs::sum_pairs(on, "walls", state.liquid_near_walls, Sample{constants},
-                   TakeWallState<On>{state.wall_state.view(on), wall_velocities(state).view(on), state.moving.has_value(), state.problem.census.is_full ? -0.5F : 0});
+                   TakeWallState<On>{state.wall_state.view(on), wall_velocities(state).view(on),
+                                     state.moving.has_value(), state.problem.census.is_full ? -0.5F : 0});
 }
 
 template <class On>
@@ -191,7 +194,8 @@ struct TakePush {
 template <class On>
 void accelerate(On& on, State& state, const Constants& constants, const Point& gravity, Buffer<float>& tally) {
   pairs::sum_pairs(on, "forces of walls", state.walls_near_liquid, WallPush{constants},
-                   TakeWallPush<On>{state.acceleration.view(on), state.contact.view(on), contact_speeds(state).view(on), state.moving.has_value()});
+                   TakeWallPush<On>{state.acceleration.view(on), state.contact.view(on), contact_speeds(state).view(on),
+                                    state.moving.has_value()});
   pairs::sum_pairs(on, "forces", state.pairs.list, LiquidPush{constants},
                    TakePush<On>{state.excess.view(on), state.acceleration.view(on), state.velocity.view(on), tally,
                                 Vec<float>(gravity), constants.half_step});

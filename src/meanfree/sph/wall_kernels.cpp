@@ -8,7 +8,8 @@ void move_walls(On& on, State& state, double time, double step) {
   const MovingWalls& moving = *state.moving;
   std::vector<std::array<Pose, 3>> all = {{}};
   for (const std::optional<Motion>& motion : settings.motions)
-    all.push_back(motion ? std::array{motion->at(moving.listing_time), motion->at(time - step), motion->at(time)} : all[0]);
+    all.push_back(motion ? std::array{motion->at(moving.listing_time), motion->at(time - step), motion->at(time)}
+                         : all[0]);
   const Buffer<std::array<Pose, 3>> pose_buffer(on, "poses", all);
   // What leaves the domain waits where no liquid reaches it.
   Box room = Box::everywhere();

@@ -1,5 +1,5 @@
-// The embedded-atom method (Daw and Baskes 1984). An atom has the energy F(ρ) + Σ φ(r) / 2, in the density ρ = Σ f(r) of
-// its neighbours. Each function is a cubic from one point of its table to the next.
+// The embedded-atom method (Daw and Baskes 1984). An atom has the energy F(ρ) + Σ φ(r) / 2, in the density ρ = Σ f(r)
+// of its neighbours. Each function is a cubic from one point of its table to the next.
 #pragma once
 
 #include "meanfree/pairs/pair.hpp"

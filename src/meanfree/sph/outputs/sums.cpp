@@ -58,21 +58,23 @@ class Force : public Output {
     Engine& engine = source_.engine();
     const State& state = engine.state;
     engine.show(frame.time);
-    Buffer<std::array<float, 3>> pushes(state.domain.device(), "pushes of the walls", 0);
-    visit_back_end(state.domain.device(),
-                   [&](auto& on) { find_pushes(on, state.liquid_near_walls, state.constants(frame.time), pushes); });
+    const std::optional<Motion>& motion = settings.motions[body_];
+    const WallLoad law{state.constants(frame.time), Vec<float>(motion ? motion->spin(frame.time) : Point{})};
+    Buffer<std::array<float, 6>> pushes(state.domain.device(), "pushes of the walls", 0);
+    visit_back_end(state.domain.device(), [&](auto& on) { find_pushes(on, state.liquid_near_walls, law, pushes); });
     const std::vector<std::int32_t> bodies = state.body.read();
     const std::vector<Point> positions = state.walls.position.read();
     Point force;
     Point torque;
-    for (std::size_t i = 0; const std::array<float, 3>& own : pushes.read({0, state.walls.owned()})) {
+    for (std::size_t i = 0; const std::array<float, 6>& sums : pushes.read({0, state.walls.owned()})) {
       if (bodies[i] == body_) {
         // In the corner of a body and a face, what presses along the face is the body's.
         const Point way = positions[i] - settings.space.lower;
-        const Point push = Point::from(
-            [&](int a) { return a < dimensions_ && !settings.motions[body_] && (way[a] < 0 || way[a] > settings.space.size[a]) ? 0 : own[a]; });
+        const Point push = Point::from([&](int a) {
+          return a < dimensions_ && !motion && (way[a] < 0 || way[a] > settings.space.size[a]) ? 0 : own[a];
+        });
         force -= push;
-        torque -= cross(positions[i] - about_, push);
+        torque -= cross(positions[i] - about_, push) + Point(sums[3], sums[4], sums[5]);
       }
       ++i;
     }

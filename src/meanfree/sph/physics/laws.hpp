@@ -140,8 +140,8 @@ MEANFREE_INLINE auto past_liquid_at(const Liquid& liquid, const Wall& wall) {
   return std::array{along(0), along(1), along(2)};
 }
 
-/// After the push, it sums how solid the particle's surroundings are, which way that falls, and how fast it grows by the
-/// walls' motion.
+/// After the push, it sums how solid the particle's surroundings are, which way that falls, and how fast it grows by
+/// the walls' motion.
 struct WallPush : Constants {
   static constexpr int own_values = liquid_numbers;
   static constexpr int other_values = wall_numbers;
@@ -161,20 +161,35 @@ struct WallPush : Constants {
   }
 };
 
-/// The same push as a wall's particle gives it, over the mass of a liquid one.
+template <class Value>
+MEANFREE_INLINE std::array<Value, 3> cross_of(const std::array<Value, 3>& a, const std::array<Value, 3>& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+/// The push that a wall's particle gives the liquid, over the mass of a liquid one. Then its moment about the wall's
+/// particle, since it acts half-way to the other. The viscosity of `push` moves the liquid rightly, but would take the
+/// body's own turn for a stress.
 struct WallLoad : Constants {
   static constexpr int own_values = wall_numbers;
   static constexpr int other_values = liquid_numbers;
-  static constexpr int results = 3;
+  static constexpr int results = 6;
 
   template <class Pair, class Sums>
   MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums) const {
-    const auto r = pair.apart();
-    add_times(kernel.steepness(pair.distance_squared) * pair.own[volume] * pair.other[volume],
-              push(*this, pair.own[excess] + pair.other[excess], {-r[0], -r[1], -r[2]}, pair.distance_squared,
-                   past_liquid_at(pair.other, pair.own), velocity_between(pair.other, pair.own)),
-              sums);
+    using Value = decltype(pair.distance_squared);
+    const auto inwards = pair.apart();
+    const std::array<Value, 3> r = {-inwards[0], -inwards[1], -inwards[2]};
+    const auto turn = cross_of<Value>({Value(spin[0]), Value(spin[1]), Value(spin[2])}, r);
+    const auto own =
+        push(*this, pair.own[excess] + pair.other[excess], r, pair.distance_squared,
+             past_liquid_at(pair.other, pair.own), velocity_between(velocity_between(pair.other, pair.own), turn));
+    const Value weight = kernel.steepness(pair.distance_squared) * pair.own[volume] * pair.other[volume];
+    add_times(weight, own, sums);
+    const auto moment = cross_of(r, own);
+    unroll<0, 3>([&](auto a) { sums[3 + a] = fma(Value(0.5) * weight, moment[a], sums[3 + a]); });
   }
+
+  std::array<float, 3> spin;
 };
 
 /// The sums of V W times the velocity, the excess as it would be here at rest, and 1. So the last is how full the
