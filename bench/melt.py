@@ -11,9 +11,9 @@ from fluid import HERE, MPIRUN, print_pairs
 EXAMPLE = HERE.parent / "build" / "examples" / "library" / "lennard_jones"
 
 
-def lammps(cells: int, steps: int) -> float:
+def lammps(cells: int, steps: int, script: str = "melt.lammps") -> float:
     variables = ["-var", "cells", str(cells), "-var", "steps", str(steps)]
-    command = [*MPIRUN[:-1], str(os.cpu_count()), "lmp", "-in", str(HERE / "melt.lammps"), "-log", "none", "-sf", "opt"]
+    command = [*MPIRUN[:-1], str(os.cpu_count()), "lmp", "-in", str(HERE / script), "-log", "none", "-sf", "opt"]
     report = subprocess.check_output([*command, *variables], text=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
     return 4e-6 * cells**3 * steps / float(re.findall(r"Loop time of (\S+)", report)[0])
 

@@ -10,6 +10,7 @@ from melt import lammps
 
 MELT = EXAMPLES / "melt.toml"
 PILLAR = HERE / "pillar.toml"
+MISHIN = "/usr/share/lammps/potentials/Cu_mishin1.eam.alloy"
 TOTALS = "output=[{name='totals', kind='totals', every=100}]"
 
 # DualSPHysics 5.4 has no package. Its steps a second on pillar.toml, for each million atom-steps of LAMMPS.
@@ -22,6 +23,11 @@ def beside_peers(repeats: int) -> None:
         settings = [f"constants.N={cells}", f"time.steps={steps}", TOTALS]
         pairs = [[gromacs.rate(cells, steps), run(MELT, *settings).rate] for _ in range(repeats)]
         print_pairs(f"{4 * cells**3:,}", pairs, 1)
+    print("\n| copper | LAMMPS | meanfree | ratio |\n| --- | --- | --- | --- |")
+    copper = ["constants.N=20", "time.steps=300", TOTALS, "atoms.density=4 / 3.615^3", "atoms.temperature=1600"]
+    copper += [f"pair.0.file={MISHIN}", "thermostat={kind='langevin', temperature=800, damping=1e6}"]
+    pairs = [[lammps(20, 300, "copper.lammps"), run(EXAMPLES / "copper.toml", *copper).rate] for _ in range(repeats)]
+    print_pairs("32,000 atoms", pairs, 1)
     print("\n| steps/s | DualSPHysics | meanfree | ratio |\n| --- | --- | --- | --- |")
     pairs = [[DUALSPHYSICS_PER_LAMMPS * lammps(20, 500), 500 / run(PILLAR).loop_seconds] for _ in range(repeats)]
     print_pairs("pillar", pairs, 1)

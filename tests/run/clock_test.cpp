@@ -26,7 +26,8 @@ TEST(Schedule, PicksTheFirstStepAtOrAfterEachMultiple) {
     const int step = any_int(1, 50);
     const int interval = any_int(1, 400);
     const Case given({}, {}, {fmt::format("interval={}e-3", interval)});
-    const Schedule schedule(given.root(), {300, step / 1000.0});
+    const Clock clock{300, step / 1000.0};
+    const Schedule schedule(given.root(), clock);
     Index due = 0;
     for (Index n = 1; n <= 300; ++n) {
       if (n * step / interval == (n - 1) * step / interval) continue;

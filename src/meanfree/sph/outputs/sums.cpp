@@ -71,7 +71,7 @@ class Force : public Output {
         // In the corner of a body and a face, what presses along the face is the body's.
         const Point way = positions[i] - settings.space.lower;
         const Point push = Point::from([&](int a) {
-          return a < dimensions_ && !motion && (way[a] < 0 || way[a] > settings.space.size[a]) ? 0 : own[a];
+          return a < dimensions_ && !motion && (way[a] < 0 || way[a] > settings.space.size[a]) ? 0 : sums[a];
         });
         force -= push;
         torque -= cross(positions[i] - about_, push) + Point(sums[3], sums[4], sums[5]);
