@@ -25,7 +25,10 @@ struct SumView {
 
   template <class Value>
   MEANFREE_INLINE Pair<Value, AnyLaw> new_pair() const {
-    return {.unit = Value(unit), .per_area = Value(1 / (unit * unit))};
+    auto pair = Pair<Value, AnyLaw>();
+    pair.unit = Value(unit);
+    pair.per_area = Value(1 / (unit * unit));
+    return pair;
   }
 
   Index owned;
