@@ -60,7 +60,7 @@ void accelerate_kinds(On& on, Atoms& atoms, pairs::Neighbourhood<Real>& near, Em
       on, "densities", near.list, law_of<EamDensity, On, IsOne>(atoms.problem, embedding.densities),
       Embed<On, Real>{cubics_of<On>(embedding.curves, file.density_step, file.embedding[0]), atoms.type.view(on),
                       embedding.kind_of_type, embedding.slope.view(on), embedding.energies});
-  atoms.set.refresh_ghosts({embedding.slope});
+  atoms.set.refresh_ghosts(Properties(1, embedding.slope));
   show(true);
   sum_accelerations(on, atoms, near.list, forces, high, law_of<EamPush, On, IsOne>(atoms.problem, embedding.pushes));
 }
