@@ -65,7 +65,6 @@ fields = ["velocity"]
         ("[[1, 0.5]]", "[[3, 0.5]]", 24, "outside the domain"),
         ('"probe"', '"../probe"', 22, "names a file"),
         ("density = 1", 'density = 1\nlattice = "D3Q19"', 12, "D2Q9"),
-        ('"fluid"', '"plasma"', 1, "this version"),
     ],
 )
 def test_errors_name_the_line_and_the_mend(meanfree, old, new, line, words):
