@@ -19,6 +19,7 @@ dependencies:
   - nlohmann_json
   - muparser
   - cairo
+  - libpng
   - clhpp
   - ocl-icd
   - gtest

@@ -96,8 +96,9 @@ int run_case(const Ranks& ranks, RunArguments arguments) {
         summary.steps, summary.moment, folder));
   }
   if (!arguments.quiet) {
-    say(fmt::format("finished {} steps in {}; the results are in {}\n", summary.steps,
-                    format_duration(summary.loop_seconds), folder));
+    const char* state = !summary.is_steady ? "" : *summary.is_steady ? ", and is steady" : ", but is NOT steady yet";
+    say(fmt::format("finished {} steps in {}{}; the results are in {}\n", summary.steps,
+                    format_duration(summary.loop_seconds), state, folder));
   }
   return exit_finished;
 }

@@ -37,7 +37,7 @@ target_link_libraries(
   meanfree_core
   PUBLIC OpenMP::OpenMP_CXX fmt::fmt PkgConfig::highway
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:CLI11::CLI11> tomlplusplus::tomlplusplus
-          PkgConfig::muparser PkgConfig::cairo ${HDF5_C_LIBRARIES} MPI::MPI_CXX)
+          PkgConfig::muparser PkgConfig::cairo PkgConfig::libpng ${HDF5_C_LIBRARIES} MPI::MPI_CXX)
 if(has_cuda)
   # The static runtime looks for the driver only when it is first called, so the program starts without one.
   target_link_libraries(meanfree_core PRIVATE CUDA::cudart_static)

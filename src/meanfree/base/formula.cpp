@@ -214,6 +214,12 @@ Formula Formula::parse(const std::string& text, const Lookup& lookup) {
   return formula;
 }
 
+Formula Formula::variable(int number) {
+  Formula formula;
+  formula.nodes_[0].uses = 1U << number;
+  return formula;
+}
+
 bool Formula::reserves(std::string_view name) {
   return std::ranges::count(variable_names, name) > 0 || find_operation(name) != nullptr;
 }

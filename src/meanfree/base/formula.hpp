@@ -11,9 +11,10 @@
 
 namespace meanfree {
 
-/// Sets of the variables x, y, z and t, one bit each in that order.
+/// Sets of the variables x, y, z and t, one bit each in that order. Further ones may follow.
 using Variables = unsigned;
 inline constexpr int time_variable = 3;
+inline constexpr int most_variables = 16;
 inline constexpr Variables in_time = 1U << time_variable;
 constexpr Variables in_space(int dimensions = 3) { return (1U << dimensions) - 1; }
 
@@ -35,6 +36,9 @@ class Formula {
 
   /// Throws an InputError that says what is wrong with the text. The caller knows where the text stands.
   static Formula parse(const std::string& text, const Lookup& lookup);
+
+  /// One of the variables past the time, for a lookup to give.
+  static Formula variable(int number);
 
   /// Whether formulas give `name` a meaning of their own, as a variable or a function.
   static bool reserves(std::string_view name);

@@ -10,6 +10,7 @@ Values view(const std::vector<double>& values) { return {values.data(), values.s
 }  // namespace
 
 FormulaBatch::FormulaBatch(const Formula& formula) : nodes_(formula.nodes()) {
+  node_of_variable_.fill(-1);
   for (const Formula::Node& node : nodes_) {
     const bool is_variable = node.operation == nullptr && node.uses != 0;
     if (is_variable) node_of_variable_[std::countr_zero(node.uses)] = static_cast<int>(results_.size());

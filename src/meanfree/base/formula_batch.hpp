@@ -13,7 +13,7 @@ class FormulaBatch {
  public:
   explicit FormulaBatch(const Formula& formula);
 
-  /// `variable` is an axis or `time_variable`. Each starts as 0. All arrays have one length.
+  /// `variable` is an axis, `time_variable` or a further one. Each starts as 0. All arrays have one length.
   void set(int variable, double value) { set(variable, std::span(&value, 1)); }
   void set(int variable, std::span<const double> values);
   void set(std::span<const Point> positions);
@@ -28,7 +28,7 @@ class FormulaBatch {
  private:
   std::vector<Formula::Node> nodes_;
   std::vector<std::vector<double>> results_;
-  std::array<int, 4> node_of_variable_{-1, -1, -1, -1};
+  std::array<int, most_variables> node_of_variable_;
   Variables changed_ = ~0U;
 };
 

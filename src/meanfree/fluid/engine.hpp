@@ -47,6 +47,9 @@ class Engine {
   /// Leaves the entries of solid cells as they are. A call can be slow to start, so ask for much at once.
   virtual void read(std::span<const RowRequest> requests) = 0;
 
+  /// What the last collision left in some fluid cells, one cell after another. It is not collective.
+  virtual std::vector<double> populations_of(std::span<const Cell> cells) = 0;
+
   void save(CheckpointWriter& writer);
   void restore(const CheckpointReader& reader, Index step);
 

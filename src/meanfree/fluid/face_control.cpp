@@ -22,20 +22,23 @@ FaceControl<Real>::FaceControl(const Problem& problem)
   const bool may_supply = problem.model.forecast.is_pressure_driven || links_.outlets.size() == 1;
   for (const FaceLinks::Outlet& outlet : links_.outlets) {
     outlet_cells_ += static_cast<double>(outlet.total_cells);
+    outlet_area_ += outlet.area;
     // The first is the shortest mean that does not ring with a wave of four domain lengths.
-    const double long_time = 3.6 * static_cast<double>(grid.cells[axis_of(outlet.face)]) / sound_speed;
-    const double width = std::pow(static_cast<double>(outlet.total_cells), 1.0 / (grid.dimensions - 1));
+    const double long_time =
+        3.6 * std::round(problem.settings.length_from(outlet.boundary) / grid.spacing) / sound_speed;
+    const double width = std::pow(outlet.area, 1.0 / (grid.dimensions - 1));
     const double crossing = std::min(width / sound_speed, long_time / 4);
     const double short_time = is_shared_ ? std::max(crossing / 10, 4.0) : std::max(crossing, 4.0 * round_steps);
     joint_memory_ = std::min(joint_memory_, round_steps / std::max<double>(long_time - short_time, round_steps));
     // An outlet prepares the step after its own, so its values have no delay.
     excesses_.emplace_back(outlet.excess, problem.model.clock, 0);
     // Where an outlet supplies the flow, a developed profile may enter freely. Its peak is up to 2.1 times its mean.
-    rules_.push_back({.normal = Vec<Real>(outward_of(outlet.face)),
+    rules_.push_back({.normal = Vec<Real>(problem.settings.outward(outlet.boundary)),
                       .memory = static_cast<Real>(1 / short_time),
-                      .absorbs = Real(problem.model.absorbs[outlet.face] ? 1 : 0),
+                      .absorbs = Real(problem.model.absorbs[outlet.boundary]),
                       .supply = Real(may_supply ? -2.5 : 0),
-                      .face_mean = 0});
+                      .face_mean = 0,
+                      .is_disc = Real(outlet.boundary >= first_opening ? 1 : 0)});
   }
   prepare({0, 1});
 }
@@ -55,8 +58,7 @@ void FaceControl<Real>::prepare(Range steps) {
   }
   ranks_.sum_each(inflows);
   for (Index n = 0; n < steps.size(); ++n) {
-    commanded_[n] =
-        static_cast<Real>(static_cast<double>(static_cast<Index>(inflows[n])) / push_scale_ / outlet_cells_);
+    commanded_[n] = static_cast<Real>(static_cast<double>(static_cast<Index>(inflows[n])) / push_scale_ / outlet_area_);
   }
 }
 

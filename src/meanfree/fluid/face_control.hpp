@@ -41,6 +41,7 @@ class FaceControl {
   bool is_shared_;
   double push_scale_ = 0;
   double outlet_cells_ = 0;
+  double outlet_area_ = 0;
   std::vector<FaceValues<Real>> pushes_;
   std::vector<FaceValues<Real>> excesses_;
   std::vector<OutletRule<Real>> rules_;

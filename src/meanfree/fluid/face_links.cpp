@@ -1,6 +1,6 @@
 #include "meanfree/fluid/face_links.hpp"
 
-#include "meanfree/fluid/wall_links.hpp"
+#include "meanfree/fluid/body_drives.hpp"
 
 namespace meanfree::fluid {
 namespace {
@@ -41,7 +41,7 @@ struct Finder {
     for (int a = 0; a < 3; ++a) {
       const Formula& component = given.velocity.formula[a];
       if (velocity(q, a) == 0 || component.is_zero() || (stopped && a == axis_of(face))) continue;
-      formula.terms.emplace_back(component, velocity(q, a) * factor);
+      formula.terms.push_back({component, velocity(q, a) * factor});
       formula.crosses_face = formula.crosses_face || a == axis_of(face);
     }
     if (formula.terms.empty()) return;
@@ -102,7 +102,7 @@ struct Finder {
       }
     });
     const Index total = map.partition().ranks().sum<Index>(std::ranges::count(excess.is_own, 1));
-    return {face, {first, std::ssize(cells)}, total, std::move(excess)};
+    return {face, {first, std::ssize(cells)}, total, static_cast<double>(total), std::move(excess)};
   }
 };
 
@@ -115,7 +115,7 @@ RowLists<T> by_run(const Layout& layout, std::vector<T> items) {
 }  // namespace
 
 FaceLinks::FaceLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Drainage& drainage,
-                     const Layout& layout) {
+                     const Layout& layout, const WallLinks& walls) {
   const Finder finder{settings, model, map, drainage, layout};
   std::vector<Push> all_pushes;
   std::vector<OutletCell> all_cells;
@@ -129,6 +129,7 @@ FaceLinks::FaceLinks(const Settings& settings, const Model& model, const Materia
     Outlet outlet = finder.add_outlet(face, static_cast<std::int32_t>(outlets.size()), all_cells, all_links);
     if (outlet.total_cells > 0) outlets.push_back(std::move(outlet));
   }
+  drives = by_run(layout, find_drives(settings, model, map, drainage, layout, walls, *this, all_cells));
   pushes = by_run(layout, std::move(all_pushes));
   outlet_cells = by_run(layout, std::move(all_cells));
   outlet_links = by_run(layout, std::move(all_links));
@@ -137,6 +138,10 @@ FaceLinks::FaceLinks(const Settings& settings, const Model& model, const Materia
   for (const Push& push : pushes.all()) {
     if (push_formulas[push.formula].crosses_face)
       all_states.push_back({layout.run(push.run).row, push.formula, push.count, push.first});
+  }
+  for (const Drive& drive : drives.all()) {
+    if (drive.formula != Drive::outlet && push_formulas[drive.formula].crosses_face)
+      all_states.push_back({layout.run(drive.run).row, drive.formula, 1, drive.source});
   }
   for (const OutletCell& cell : outlet_cells.all())
     all_states.push_back({layout.run(cell.run).row, State::outlet, model.velocities, cell.number});

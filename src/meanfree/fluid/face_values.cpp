@@ -13,12 +13,12 @@ FaceValues<Real>::FaceValues(const FaceFormula& formula, const Clock& clock, dou
       is_own_(formula.is_own),
       count_(std::ssize(formula.points)),
       varies_(formula.varies()) {
-  for (const auto& [term, factor] : formula.terms) {
+  for (const FaceFormula::Term& term : formula.terms) {
     if (count_ == 0) break;
-    FormulaBatch batch(term);
+    FormulaBatch batch(term.formula);
     batch.set(formula.points);
     batch.fix_positions();
-    terms_.emplace_back(std::move(batch), factor);
+    terms_.emplace_back(std::move(batch), &term);
   }
   tabulate({0, 1});
   if (!varies_) terms_.clear();
@@ -33,10 +33,12 @@ void FaceValues<Real>::tabulate(Range steps) {
   std::vector<double> row;
   for (Index n = 0; n < steps.size(); ++n) {
     row.assign(count_, constant_);
-    for (auto& [batch, factor] : terms_) {
+    for (auto& [batch, term] : terms_) {
       batch.set(time_variable, std::max(clock_.time(steps.begin + n) - delay_ * clock_.step, 0.0));
       const Values values = batch.values();
-      for (Index i = 0; i < count_; ++i) row[i] += factor * values[i];
+      const double factor = term->factor;
+      const double* shares = term->shares.empty() ? nullptr : term->shares.data();
+      for (Index i = 0; i < count_; ++i) row[i] += (shares != nullptr ? factor * shares[i] : factor) * values[i];
     }
     std::ranges::transform(row, table_.begin() + n * count_, [](double value) { return static_cast<Real>(value); });
     std::uint64_t sum = 0;

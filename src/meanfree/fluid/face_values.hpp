@@ -7,15 +7,21 @@
 
 namespace meanfree::fluid {
 
-/// A constant plus multiples of formulas, at fixed points on a face.
+/// A constant plus multiples of formulas, at fixed points on a face or a body.
 struct FaceFormula {
-  std::vector<std::pair<Formula, double>> terms;
+  struct Term {
+    Formula formula;
+    double factor;
+    std::vector<double> shares;  ///< A further factor for each point, if they differ.
+  };
+
+  std::vector<Term> terms;
   double constant = 0;
   std::vector<Point> points;
   std::vector<char> is_own;  ///< For each point, whether this rank owns its cell.
 
   bool varies() const {
-    return std::ranges::any_of(terms, [](const auto& term) { return (term.first.uses() & in_time) != 0; });
+    return std::ranges::any_of(terms, [](const auto& term) { return (term.formula.uses() & in_time) != 0; });
   }
 };
 
@@ -37,7 +43,7 @@ class FaceValues {
  private:
   Index row_of(Index step) const { return varies_ ? step - first_step_ : 0; }
 
-  std::vector<std::pair<FormulaBatch, double>> terms_;
+  std::vector<std::pair<FormulaBatch, const FaceFormula::Term*>> terms_;
   double constant_;
   Clock clock_;
   double delay_;

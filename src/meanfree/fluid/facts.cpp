@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <numbers>
+
 #include "meanfree/base/stopwatch.hpp"
 #include "meanfree/device/cpu/machine.hpp"
 #include "meanfree/fluid/cpu/row_schedule.hpp"
 #include "meanfree/fluid/engine.hpp"
-#include "meanfree/run/domain_settings.hpp"
 
 namespace meanfree::fluid {
 namespace {
@@ -16,9 +17,13 @@ std::string lattice_name(const Problem& problem) {
   return fmt::format("D{}Q{}", problem.settings.grid.dimensions, problem.model.velocities);
 }
 
-/// The length for the Reynolds number: the first body's width, or else the domain's.
-std::pair<double, std::string> typical_length(const MaterialMap& map) {
+/// The length for the Reynolds number: the width of the first opening, or of the first body, or else of the domain.
+std::pair<double, std::string> typical_length(const Settings& settings, const MaterialMap& map) {
   const Grid& grid = map.grid();
+  if (!settings.openings.empty()) {
+    const double area = settings.openings[0].section.area();
+    return {grid.dimensions == 2 ? area : std::sqrt(4 * area / std::numbers::pi), settings.openings[0].name};
+  }
   if (map.bodies().empty()) {
     double narrowest = Box::infinity;
     for (int a = 0; a < grid.dimensions; ++a) {
@@ -84,7 +89,7 @@ std::vector<Fact> describe(const Problem& problem) {
   const Model& model = problem.model;
   const Grid& grid = settings.grid;
   const MaterialMap& map = problem.plan ? problem.plan->map : problem.map;
-  const auto [length, measured] = typical_length(map);
+  const auto [length, measured] = typical_length(settings, map);
   const bool is_exact = map.grid().count() == grid.count();
   const double fluid_share = static_cast<double>(map.fluid_cells()) / static_cast<double>(map.grid().count());
   const double mach = model.mach(model.forecast.speed);
@@ -98,8 +103,9 @@ std::vector<Fact> describe(const Problem& problem) {
                    model.terms.eddies ? "smagorinsky" : "no turbulence model",
                    precision_names[static_cast<int>(settings.precision)])},
       {"speed", fmt::format("{:.4g} m/s ({})", model.forecast.speed, model.forecast.speed_source)},
-      {"time step", fmt::format("{:.4g} s ({}); {} steps to t = {:.6g} s", model.clock.step, model.step_reason,
-                                model.clock.steps, model.clock.time(model.clock.steps))},
+      {"time step", fmt::format("{:.4g} s ({}); {}{} steps to t = {:.6g} s", model.clock.step, model.step_reason,
+                                settings.time.until_steady ? "until steady, or at most " : "", model.clock.steps,
+                                model.clock.time(model.clock.steps))},
       {"Mach number",
        fmt::format("{:.3g}{}", mach, mach > 1.001 * largest_mach ? " (too high: shorten or remove time.step)" : "")},
       {"Reynolds number", fmt::format("{:.5g} at {:.4g} m/s over {:.4g} m ({}); up to {:.3g} over a cell",
@@ -109,14 +115,18 @@ std::vector<Fact> describe(const Problem& problem) {
                                       model.relaxation.time > 2 ? " (inaccurate: shorten or remove time.step)" : "")}};
 
   constexpr int most_listed = 50;
-  const auto bodies = static_cast<int>(problem.map.bodies().size());
+  const auto bodies = static_cast<int>(problem.bodies().size());
   for (int material = 1; material <= std::min(bodies, most_listed); ++material) {
     facts.push_back(describe_body(map, material, grid.spacing));
   }
   if (bodies > most_listed) facts.push_back({"more bodies", std::to_string(bodies - most_listed)});
+  for (const Opening& opening : settings.openings) {
+    facts.push_back(
+        {opening.name, fmt::format("{:.4g} m^{} of its disc are open", opening.section.area(), grid.dimensions - 1)});
+  }
   for (const FaceLinks::Outlet& outlet : problem.faces.outlets) {
-    facts.push_back({"outlet " + face_name(outlet.face),
-                     model.absorbs[outlet.face] ? "lets sound leave" : "holds its pressure at every instant"});
+    facts.push_back({"outlet " + settings.name_of(outlet.boundary),
+                     model.absorbs[outlet.boundary] != 0 ? "lets sound leave" : "holds its pressure at every instant"});
   }
   if (problem.plan) {
     describe_plan(problem, *problem.plan, facts);

@@ -18,8 +18,7 @@ struct StateBlock {
 /// The states in boxes, each grown by a margin that may reach past the faces. They are NaN where there is no fluid.
 class StateBlocks {
  public:
-  StateBlocks(const FluidSolver& solver, std::span<const CellBox> boxes, Index margin) {
-    const Grid& grid = solver.problem().settings.grid;
+  StateBlocks(const Grid& grid, const FlowSource& source, std::span<const CellBox> boxes, Index margin) {
     Index count = 0;
     for (CellBox box : boxes) {
       for (int a = 0; a < grid.dimensions; ++a) box[a] = {box[a].begin - margin, box[a].end + margin};
@@ -40,7 +39,7 @@ class StateBlocks {
         }
       });
     }
-    solver.engine().read(requests);
+    source.read(requests);
   }
 
   const StateBlock& operator[](std::size_t box) const { return blocks_[box]; }
@@ -71,10 +70,10 @@ Point derivative(const MaterialMap& map, const StateBlock& block, const Cell& ce
 /// A field whose value in a fluid cell is the components `axes` of `value(block, cell)`, or its first for a scalar.
 /// The block reaches `margin` cells further.
 template <class ValueAt>
-GridField make_field(const FluidSolver& solver, std::string name, std::string unit, Range axes, Index margin,
-                     const ValueAt& value) {
-  const auto read = [&solver, axes, margin, value](std::span<const CellBox> boxes) {
-    const StateBlocks blocks(solver, boxes, margin);
+GridField make_field(const Grid& grid, const FlowSource& source, std::string name, std::string unit, Range axes,
+                     Index margin, const ValueAt& value) {
+  const auto read = [&grid, source, axes, margin, value](std::span<const CellBox> boxes) {
+    const StateBlocks blocks(grid, source, boxes, margin);
     const Index components = std::max<Index>(axes.size(), 1);
     struct Row {
       std::size_t box;
@@ -105,14 +104,14 @@ GridField make_field(const FluidSolver& solver, std::string name, std::string un
 
 }  // namespace
 
-GridFields grid_fields(const FluidSolver& solver) {
-  const MaterialMap& map = solver.problem().map;
-  const Model& model = solver.problem().model;
+GridFields grid_fields(const Problem& problem, const FlowSource& source) {
+  const MaterialMap& map = problem.map;
+  const Model& model = problem.model;
   const int dimensions = map.grid().dimensions;
   const auto velocity = [&model](const StateBlock& block, const Cell& cell) {
     return model.velocity_unit * block[cell].velocity;
   };
-  const Settings& settings = solver.problem().settings;
+  const Settings& settings = problem.settings;
   const bool has_weight = settings.hydrostatic_gradient != Point{};
   const auto pressure = [&model, &settings, has_weight](const StateBlock& block, const Cell& cell) {
     const double resting =
@@ -125,12 +124,12 @@ GridFields grid_fields(const FluidSolver& solver) {
     return curl / model.clock.step;
   };
   return {map,
-          {make_field(solver, "velocity", "m/s", {0, dimensions}, 0, velocity),
-           make_field(solver, "pressure", "Pa", {}, 0, pressure),
-           make_field(solver, "vorticity", "1/s", {dimensions == 2 ? 2 : 0, 3}, 2, vorticity)},
+          {make_field(settings.grid, source, "velocity", "m/s", {0, dimensions}, 0, velocity),
+           make_field(settings.grid, source, "pressure", "Pa", {}, 0, pressure),
+           make_field(settings.grid, source, "vorticity", "1/s", {dimensions == 2 ? 2 : 0, 3}, 2, vorticity)},
           {},
-          solver.problem().settings.precision == Precision::float64,
-          [&solver](Index depth) { solver.engine().reach(depth); }};
+          problem.settings.precision == Precision::float64,
+          source.reach};
 }
 
 }  // namespace meanfree::fluid

@@ -1,11 +1,18 @@
 #pragma once
 
-#include "meanfree/fluid/solver.hpp"
+#include "meanfree/fluid/problem.hpp"
+#include "meanfree/fluid/readings.hpp"
 #include "meanfree/run/outputs/grid_fields.hpp"
 
 namespace meanfree::fluid {
 
-/// Velocity, pressure and vorticity. They can be read once the solver has started.
-GridFields grid_fields(const FluidSolver& solver);
+/// The states of cells: the present ones, or their means. The calls are those of an `Engine`.
+struct FlowSource {
+  std::function<void(std::span<const RowRequest>)> read;
+  std::function<void(Index depth)> reach;
+};
+
+/// Its velocity, pressure and vorticity.
+GridFields grid_fields(const Problem& problem, const FlowSource& source);
 
 }  // namespace meanfree::fluid

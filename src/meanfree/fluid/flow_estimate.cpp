@@ -6,7 +6,6 @@
 
 #include "meanfree/base/error.hpp"
 #include "meanfree/geometry/bottleneck.hpp"
-#include "meanfree/run/domain_settings.hpp"
 
 namespace meanfree::fluid {
 namespace {
@@ -15,39 +14,70 @@ constexpr int times_sampled = 100;
 
 double first_of(const Point& vector) { return vector[0]; }
 
+int main_axis(const Point& way) {
+  return static_cast<int>(std::ranges::max_element(way, {}, [](double part) { return std::abs(part); }) - way.begin());
+}
+
 Given<VectorFormula> as_vector(const Given<Formula>& scalar) { return {{scalar.formula}, scalar.origin}; }
+
+/// One for each own cell at the body.
+FacePoints points_on_body(const MaterialMap& map, int material) {
+  std::vector<Cell> cells;
+  std::vector<Point> points;
+  for (const Index row : map.partition().own_rows()) {
+    for (const Cut& cut : map.cuts(row)) {
+      const Cell cell = map.grid().cell_at(cut.x, row);
+      if (cut.material != material || (!cells.empty() && cells.back() == cell)) continue;
+      cells.push_back(cell);
+      points.push_back(map.grid().position(Point(cell) + double{cut.fraction} * Point(offset_of(cut.direction))));
+    }
+  }
+  return {map, cells, std::move(points)};
+}
 
 }  // namespace
 
 FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map, const Drainage& drainage)
-    : settings_(settings), map_(map), face_points_(settings.faces.size()) {
+    : settings_(settings),
+      map_(map),
+      face_points_(first_opening + settings.openings.size()),
+      bottlenecks_(face_points_.size()) {
   const Grid& grid = map.grid();
-  std::vector<int> outlet_faces;
-  for (int face = 0; face < std::ssize(settings.faces); ++face) {
-    if (settings.faces[face].kind != FaceKind::outlet) continue;
-    outlet_faces.push_back(face);
-    length_ = std::max(length_, grid.box().size()[axis_of(face)]);
-  }
+  std::vector<int> outlets = settings.boundaries();
+  std::erase_if(outlets, [&](int boundary) { return settings.boundary(boundary).kind != FaceKind::outlet; });
+  for (const int outlet : outlets) length_ = std::max(length_, settings.length_from(outlet));
+  std::function<bool(const Cell&)> is_exit = [&](const Cell& cell) {
+    return std::ranges::any_of(outlets, [&](int outlet) {
+      if (outlet < first_opening) return !grid.contains(cell + outward_of(outlet));
+      return std::ranges::any_of(map.cuts(cell), [&](const Cut& cut) { return meets_opening(settings, outlet, cut); });
+    });
+  };
+  if (outlets.empty()) is_exit = nullptr;
 
   Index wall_area = map.wetted_faces();
-  for (int face = 0; face < std::ssize(settings.faces); ++face) {
-    const Face& given = settings.faces[face];
+  for (const int boundary : settings.boundaries()) {
+    const Face& given = settings.boundary(boundary);
     if (given.kind == FaceKind::periodic || given.kind == FaceKind::slip) continue;
-    std::vector<Cell> cells;
-    for_each_cell(clipped(grid.layer_at(face), map.partition().own_cells()), [&](const Cell& cell) {
-      if (map.material(cell) == 0 && drainage.is_driven_by(given, cell)) cells.push_back(cell);
-    });
+    std::vector<Cell> cells = cells_at(settings, map, boundary);
+    std::erase_if(cells, [&](const Cell& cell) { return !drainage.is_driven_by(given, cell); });
     if (given.kind == FaceKind::wall || given.kind == FaceKind::moving_wall)
       wall_area += ranks().sum(std::ssize(cells));
     if (given.kind == FaceKind::wall) continue;
-    face_points_[face] = FacePoints(map, face, cells);
-    if (given.kind == FaceKind::inlet && face_points_[face].count == 0) {
+    const Point outward = settings.outward(boundary);
+    std::vector<Point> points;
+    for (const Cell& cell : cells) points.push_back(grid.position(Point(cell) + 0.5 * outward));
+    face_points_[boundary] = FacePoints(map, cells, std::move(points));
+    if (given.kind == FaceKind::inlet && face_points_[boundary].count == 0) {
       throw InputError(
           fmt::format("{}: bodies leave no way from the inlet {} to an outlet; leave a gap of two cells or more",
-                      given.velocity.origin, face_name(face)));
+                      given.velocity.origin, settings.name_of(boundary)));
     }
-    const bool is_crossed = !given.velocity.formula[axis_of(face)].is_zero();
-    if (is_crossed) bottlenecks_[face] = find_bottleneck(map, std::move(cells), outlet_faces);
+    const bool is_crossed = !given.velocity.formula[main_axis(outward)].is_zero();
+    if (is_crossed) bottlenecks_[boundary] = find_bottleneck(map, std::move(cells), is_exit);
+  }
+  for (int material = 1; const Given<VectorFormula>& velocity : settings.surface_velocities) {
+    surface_points_.push_back(is_zero(velocity.formula) ? FacePoints() : points_on_body(map, material));
+    ++material;
   }
   gap_ = 2 * grid.spacing * static_cast<double>(map.fluid_cells()) / static_cast<double>(wall_area);
 
@@ -55,8 +85,8 @@ FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map, con
   if (const auto& given = settings.initial_pressure) {
     initial_pressure_ = over_fluid(as_vector(*given), map, 0, first_of);
   }
-  const Extremes outlets = outlet_pressures(0);
-  const Extremes& reference = outlets.count > 0 ? outlets : initial_pressure_;
+  const Extremes at_outlets = outlet_pressures(0);
+  const Extremes& reference = at_outlets.count > 0 ? at_outlets : initial_pressure_;
   if (reference.count > 0) {
     reference_pressure_ = reference.spread() == 0 ? reference.lowest : reference.sum.value() / reference.count;
   }
@@ -65,6 +95,7 @@ FlowEstimate::FlowEstimate(const Settings& settings, const MaterialMap& map, con
 Forecast FlowEstimate::until(double end) const {
   Forecast forecast;
   add_faces(end, forecast);
+  add_surfaces(end, forecast);
   forecast.consider(initial_speed_, "the initial velocity");
   Extremes at_start = initial_pressure_;
   at_start.include(reference_pressure_);
@@ -76,8 +107,9 @@ Forecast FlowEstimate::until(double end) const {
 
 void FlowEstimate::add_faces(double end, Forecast& forecast) const {
   std::vector<double> times;
-  for (std::size_t face = 0; face < settings_.faces.size(); ++face) {
-    const auto own = telling_times(settings_.faces[face].velocity.formula, face_points_[face].few, end, times_sampled);
+  for (const int face : settings_.boundaries()) {
+    const auto own =
+        telling_times(settings_.boundary(face).velocity.formula, face_points_[face].few, end, times_sampled);
     times.insert(times.end(), own.begin(), own.end());
   }
   std::ranges::sort(times);
@@ -86,28 +118,34 @@ void FlowEstimate::add_faces(double end, Forecast& forecast) const {
   std::vector<double> net_inflow(times.size());
   double largest_inflow = 0;
   std::string largest_inlet;
-  for (int face = 0; face < std::ssize(settings_.faces); ++face) {
-    const Face& given = settings_.faces[face];
+  for (const int face : settings_.boundaries()) {
+    const Face& given = settings_.boundary(face);
     const FacePoints& points = face_points_[face];
     if (!given.moves()) continue;
-    const int axis = axis_of(face);
+    const Point outward = settings_.outward(face);
+    const int axis = main_axis(outward);
+    // The cells at a tilted disc are more than its area.
+    const Section* section = face < first_opening ? nullptr : &settings_.opening(face).section;
+    const double share = section == nullptr ? 1
+                                            : section->area() * map_.grid().spacing / map_.grid().cell_volume() /
+                                                  static_cast<double>(points.count);
     double speed = 0;
     std::vector<ExactSum> sums(times.size());
     over_points(given.velocity, points.own, times, map_.grid().dimensions, [&](std::size_t n, const Point& u) {
       speed = std::max(speed, norm(u));
-      sums[n] += -outward_sign(face) * u[axis];
+      sums[n] += -share * dot(outward, u);
     });
-    speed = ranks().max(speed);
+    speed = ranks().max(speed) * (section == nullptr ? 1 : section->peak());
     ranks().sum_each(sums);
     std::vector<double> inflow(times.size());
     std::ranges::transform(sums, inflow.begin(), &ExactSum::value);
-    forecast.consider(speed, "the velocity on " + face_name(face));
+    forecast.consider(speed, "the velocity on " + settings_.name_of(face));
     std::ranges::transform(net_inflow, inflow, net_inflow.begin(), std::plus());
     const double flow = std::max(std::ranges::max(inflow), -std::ranges::min(inflow));
     if (flow <= 1e-3 * speed * static_cast<double>(points.count)) continue;
 
     const double squeezed = flow / static_cast<double>(bottlenecks_[face]);
-    forecast.consider(squeezed, "the flow from " + face_name(face) + " at its narrowest", false);
+    forecast.consider(squeezed, "the flow from " + settings_.name_of(face) + " at its narrowest", false);
     forecast.head = std::max(forecast.head, friction_rate() * squeezed * length_);
     forecast.frequency = std::max(forecast.frequency, follow(given.velocity.formula[axis], points.few, end).frequency);
     if (flow > largest_inflow) largest_inlet = given.velocity.origin;
@@ -115,17 +153,29 @@ void FlowEstimate::add_faces(double end, Forecast& forecast) const {
   }
   const double imbalance = std::max(std::ranges::max(net_inflow), -std::ranges::min(net_inflow));
   if (largest_inflow > 0 && imbalance > 0.01 * largest_inflow && outlet_pressures(0).count == 0) {
-    throw InputError(
-        largest_inlet +
-        ": moves fluid through the face, but it has no way out; make a face that the fluid reaches an outlet");
+    throw InputError(largest_inlet +
+                     ": moves fluid in or out, but it has no way out or in; make a face that the fluid reaches an "
+                     "outlet, or give an opening a pressure");
+  }
+}
+
+void FlowEstimate::add_surfaces(double end, Forecast& forecast) const {
+  for (std::size_t body = 0; body < surface_points_.size(); ++body) {
+    const Given<VectorFormula>& given = settings_.surface_velocities[body];
+    const FacePoints& points = surface_points_[body];
+    if (points.count == 0) continue;
+    double speed = 0;
+    over_points(given, points.own, telling_times(given.formula, points.few, end, times_sampled), map_.grid().dimensions,
+                [&](std::size_t, const Point& u) { speed = std::max(speed, norm(u)); });
+    forecast.consider(ranks().max(speed), "the surface of " + map_.bodies()[body].name);
   }
 }
 
 Extremes FlowEstimate::outlet_pressures(double end) const {
   Extremes all;
-  for (std::size_t face = 0; face < settings_.faces.size(); ++face) {
-    if (settings_.faces[face].kind != FaceKind::outlet) continue;
-    const Given<VectorFormula> pressure = as_vector(settings_.faces[face].pressure);
+  for (const int face : settings_.boundaries()) {
+    if (settings_.boundary(face).kind != FaceKind::outlet) continue;
+    const Given<VectorFormula> pressure = as_vector(settings_.boundary(face).pressure);
     over_points(pressure, face_points_[face].own,
                 telling_times(pressure.formula, face_points_[face].few, end, times_sampled), map_.grid().dimensions,
                 [&](std::size_t, const Point& value) { all.include(value[0]); });
@@ -147,8 +197,8 @@ void FlowEstimate::add_outlets(double end, Forecast& forecast) const {
   const double driven = terminal_speed(head / length_, end);
   forecast.consider(std::isfinite(gap_) ? std::min(driven, 2 * std::sqrt(2 * head)) : driven, "the outlets' pressures");
   forecast.head = std::max(forecast.head, head);
-  for (std::size_t face = 0; face < settings_.faces.size(); ++face) {
-    const History history = follow(settings_.faces[face].pressure.formula, face_points_[face].few, end);
+  for (const int face : settings_.boundaries()) {
+    const History history = follow(settings_.boundary(face).pressure.formula, face_points_[face].few, end);
     forecast.frequency = std::max(forecast.frequency, history.frequency);
   }
 }

@@ -47,6 +47,7 @@ class FlowEstimate {
 
  private:
   void add_faces(double end, Forecast& forecast) const;
+  void add_surfaces(double end, Forecast& forecast) const;
   void add_outlets(double end, Forecast& forecast) const;
   void add_acceleration(double end, Forecast& forecast) const;
   Extremes outlet_pressures(double end) const;
@@ -55,7 +56,8 @@ class FlowEstimate {
   const Settings& settings_;
   const MaterialMap& map_;
   std::vector<FacePoints> face_points_;
-  std::array<Index, 6> bottlenecks_{};  ///< For the faces that move fluid through themselves.
+  std::vector<FacePoints> surface_points_;  ///< Of the bodies that slide.
+  std::vector<Index> bottlenecks_;          ///< For the boundaries that move fluid through themselves.
   double gap_ = 0;
   double length_ = 0;
   double initial_speed_ = 0;

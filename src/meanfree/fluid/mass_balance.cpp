@@ -9,7 +9,7 @@ MassBalance::MassBalance(const Problem& problem)
       own_(links_.size()) {
   for (const WallLinks::Patch& patch : problem.walls.patches.all()) {
     const bool counts =
-        !problem.drainage.drains(patch.compartment) && problem.partition().owns(problem.layout.run(patch.run).row);
+        problem.drainage.is_balanced(patch.compartment) && problem.partition().owns(problem.layout.run(patch.run).row);
     links_[patch.compartment] += counts ? patch.links.size() : 0;
   }
   ranks_.sum_each(links_);

@@ -5,7 +5,8 @@
 namespace meanfree::fluid {
 
 /// Interpolation does not conserve mass, and with no outlet the pressure would drift without bound. So after each
-/// round, the walls of such a compartment set about giving back evenly what they have taken from it.
+/// round, the walls of such a compartment set about giving back evenly what they have taken from it. So do
+/// those of one with openings, where the walls are long and the inflow is to equal the outflow.
 ///
 /// Gains are in fixed point, so that it does not matter which rank adds which, or when. Sums may wrap on the way.
 class MassBalance {

@@ -84,7 +84,9 @@ void for_each_choice(AnyModel& model, const Visit& visit) {
   visit("reference_pressure", model.reference_pressure);
   visit("speed", model.forecast.speed);
   visit("is_pressure_driven", model.forecast.is_pressure_driven);
-  for (int face = 0; face < 6; ++face) visit("absorbs_" + face_name(face), model.absorbs[face]);
+  for (int n = 0; n < std::ssize(model.absorbs); ++n) {
+    visit("absorbs_" + (n < first_opening ? face_name(n) : std::to_string(n - first_opening + 1)), model.absorbs[n]);
+  }
 }
 
 }  // namespace
@@ -115,9 +117,11 @@ Model choose_model(const Settings& settings, const MaterialMap& map, const Drain
     throw InputError(fmt::format("{}: the time step comes to {:g} s, which is out of range; check the case's units",
                                  settings.time.place, model.clock.step));
   }
-  for (int face = 0; face < std::ssize(settings.faces); ++face) {
-    const Face& given = settings.faces[face];
-    model.absorbs[face] = given.kind == FaceKind::outlet && given.absorb.value_or(should_absorb(estimate, model));
+  model.absorbs.resize(first_opening + settings.openings.size());
+  for (const int boundary : settings.boundaries()) {
+    const Face& given = settings.boundary(boundary);
+    if (given.kind == FaceKind::outlet && given.absorb.value_or(should_absorb(estimate, model)))
+      model.absorbs[boundary] = 1;
   }
   if (checkpoint != nullptr) {
     model.step_reason = "as in the checkpoint";

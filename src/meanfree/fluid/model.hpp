@@ -11,9 +11,9 @@ struct Model {
   int velocities = 0;
   Collision collision = Collision::trt;
   Terms terms;
-  Relaxation<double> relaxation{};  ///< At a constant density.
-  bool central_walls = false;       ///< Which `Interpolation` the walls use.
-  std::array<bool, 6> absorbs{};
+  Relaxation<double> relaxation{};    ///< At a constant density.
+  bool central_walls = false;         ///< Which `Interpolation` the walls use.
+  std::vector<std::uint8_t> absorbs;  ///< 1 or 0, by boundary.
 
   Clock clock;
   std::string step_reason;

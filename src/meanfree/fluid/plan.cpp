@@ -1,5 +1,6 @@
 #include "meanfree/fluid/plan.hpp"
 
+#include "meanfree/fluid/readings.hpp"
 #include "meanfree/fluid/wall_links.hpp"
 
 namespace meanfree::fluid {
@@ -43,8 +44,10 @@ Plan::Plan(const Settings& settings, const std::vector<Body>& bodies, const Shar
 
   for (int rank = 0; rank < shares.ranks(); ++rank) {
     const double own = shares.cells_within(rank, 0);
-    const double bytes = program_bytes + shares.stored_cells(rank) * padding * cell_bytes +
-                         shares.live_cells(rank) * link_bytes + row_bytes * shares.rows_held(rank);
+    const double bytes =
+        program_bytes + shares.stored_cells(rank) * padding * cell_bytes +
+        shares.live_cells(rank) * (link_bytes + static_cast<double>(settings.mean_fields * sizeof(CellState))) +
+        row_bytes * shares.rows_held(rank);
     fewest_cells = std::min(fewest_cells, own);
     most_cells = std::max(most_cells, own);
     most_work = std::max(most_work, shares.work(rank) * (1 + cuts_per_cell));

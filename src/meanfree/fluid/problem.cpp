@@ -6,6 +6,7 @@
 #include "meanfree/device/catalogue.hpp"
 #include "meanfree/device/cpu/machine.hpp"
 #include "meanfree/fluid/gpu/footprint.hpp"
+#include "meanfree/fluid/readings.hpp"
 #include "meanfree/run/body_settings.hpp"
 
 namespace meanfree::fluid {
@@ -27,13 +28,13 @@ Problem::Problem(const Value& root, const Circumstances& circumstances)
       model(plan ? plan->model : choose_model(settings, map, drainage, circumstances.checkpoint)),
       layout(settings, map, model.velocities, circumstances.device ? circumstances.device->kind : DeviceKind::cpu),
       walls(settings, model, map, drainage, layout),
-      faces(settings, model, map, drainage, layout) {
+      faces(settings, model, map, drainage, layout, walls) {
   choose_device(circumstances.device);
 }
 
 /// Narrows the settings' grid to this rank's rows. A case that is far too large is refused at once.
 MaterialMap Problem::hold_share(const Value& root, const Circumstances& circumstances) {
-  std::vector<Body> bodies = read_bodies(root, settings.grid.dimensions);
+  std::vector<Body> bodies = settings.cap(read_bodies(root, settings.grid.given_space(), {"surface_velocity"}));
   const Ranks& ranks = circumstances.ranks;
   const bool is_planned = circumstances.planned_ranks > 0;
   Shares shares(settings.grid, bodies, is_planned ? circumstances.planned_ranks : ranks.count());
@@ -82,6 +83,10 @@ double Problem::table_bytes() const {
       layout.bytes() + map.bytes() + walls.links.size() * sizeof(WallLinks::Link) + walls.patches.bytes();
   bytes += faces.pushes.bytes() + faces.outlet_links.bytes() + faces.outlet_cells.bytes() + faces.states.bytes();
   bytes += faces.outlet_cells.size() * (sizeof(Point) + real);
+  bytes += faces.drives.bytes();
+  for (Index row = 0; row < settings.grid.rows() && settings.mean_fields > 0; ++row) {
+    bytes += settings.mean_fields * map.fluid_cells_in(row) * sizeof(CellState);
+  }
   for (const FaceLinks::PushFormula& formula : faces.push_formulas) {
     bytes += formula.points.size() * (sizeof(Point) + (formula.varies() ? real * round_steps + 32 : real));
   }

@@ -17,6 +17,9 @@ struct Problem {
   const Partition& partition() const { return map.partition(); }
   const Ranks& ranks() const { return partition().ranks(); }
 
+  /// Without the sheets of the openings, which follow them in the map.
+  std::span<const Body> bodies() const { return std::span(map.bodies()).first(settings.surface_velocities.size()); }
+
   /// What a run will hold in the device's memory. For the CPU, that is all that it holds.
   double memory_bytes(const DeviceInfo& device) const;
 

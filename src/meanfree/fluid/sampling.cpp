@@ -22,8 +22,8 @@ double golden_share(int i) { return std::fmod(i * std::numbers::phi, 1.0); }
 
 }  // namespace
 
-FacePoints::FacePoints(const MaterialMap& map, int face, const std::vector<Cell>& cells)
-    : count(map.partition().ranks().sum(std::ssize(cells))) {
+FacePoints::FacePoints(const MaterialMap& map, const std::vector<Cell>& cells, std::vector<Point> points)
+    : own(std::move(points)), count(map.partition().ranks().sum(std::ssize(cells))) {
   struct Drawn {
     std::uint64_t lot;
     Point point;
@@ -34,9 +34,8 @@ FacePoints::FacePoints(const MaterialMap& map, int face, const std::vector<Cell>
     return lowest;
   };
   std::vector<Drawn> drawn;
-  for (const Cell& cell : cells) {
-    own.push_back(map.grid().position(Point(cell) + 0.5 * Point(outward_of(face))));
-    drawn.push_back({scramble<std::uint64_t>(map.grid().number_of(cell) + 1), own.back()});
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    drawn.push_back({scramble<std::uint64_t>(map.grid().number_of(cells[i]) + 1), own[i]});
   }
   for (const Drawn& one : keep_lowest(map.partition().ranks().gather_to_all(keep_lowest(std::move(drawn))))) {
     few.push_back(one.point);

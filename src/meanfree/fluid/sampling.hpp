@@ -29,12 +29,12 @@ struct Extremes {
   double spread() const { return std::max(highest - lowest, 0.0); }
 };
 
-/// Some cells of a face, as points on it.
+/// Points on a face or on a surface.
 struct FacePoints {
   FacePoints() = default;
 
-  /// Collective, with each rank giving its own cells.
-  FacePoints(const MaterialMap& map, int face, const std::vector<Cell>& cells);
+  /// Collective, with each rank giving a point for some of its own cells.
+  FacePoints(const MaterialMap& map, const std::vector<Cell>& cells, std::vector<Point> points);
 
   std::vector<Point> own;
   Index count = 0;

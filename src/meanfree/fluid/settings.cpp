@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+#include <set>
 #include <utility>
 
+#include "meanfree/run/body_settings.hpp"
 #include "meanfree/run/domain_settings.hpp"
 
 namespace meanfree::fluid {
@@ -36,7 +39,7 @@ Face read_face(const Value& value, int dimensions) {
     return {kind};
   }
 
-  Face face{value.variant("kind", kinds, {}, {}).kind};
+  Face face{value.variant("kind", kinds, {}).kind};
   if (face.kind == FaceKind::inlet || value.find("velocity")) {
     face.velocity = read_vector(value["velocity"], dimensions);
   }
@@ -46,18 +49,103 @@ Face read_face(const Value& value, int dimensions) {
   return face;
 }
 
+Opening read_opening(const Value& table, const Grid& grid, std::size_t number) {
+  table.allow({"name", "center", "normal", "radius", "flow_rate", "pressure", "absorb"});
+  table["radius"].positive();
+  const std::optional<Value> name = table.find("name");
+  Opening opening{.disc = read_disc(table, grid.given_space()),
+                  .name = name ? name->text() : fmt::format("opening{}", number),
+                  .origin = table.origin()};
+  if (!grid.given_space().holds(opening.disc.center + 0.5 * grid.spacing * opening.disc.normal)) {
+    table["normal"].fail("points out of the domain; it must point into the fluid");
+  }
+  const std::optional<Value> flow_rate = table.find("flow_rate");
+  if (flow_rate.has_value() == table.find("pressure").has_value()) {
+    table.fail("give either a 'flow_rate' into the fluid or a 'pressure'");
+  }
+  opening.face.kind = flow_rate ? FaceKind::inlet : FaceKind::outlet;
+  if (flow_rate) {
+    opening.flow_rate = flow_rate->formula(in_time);
+    opening.face.velocity.origin = flow_rate->origin();
+  } else {
+    opening.face.pressure = read_scalar(table["pressure"], grid.dimensions);
+  }
+  if (const auto absorb = table.find("absorb")) {
+    if (flow_rate) absorb->fail("has no effect with a 'flow_rate'; remove it");
+    opening.face.absorb = absorb->boolean();
+  }
+  return opening;
+}
+
+Index count_mean_fields(const Value& root) {
+  std::set<double> times;
+  for (const Value& output : root.tables("output")) {
+    if (output.find("average_from") && (output.find("field") || output.find("fields")))
+      times.insert(output["average_from"].number());
+  }
+  return std::ssize(times);
+}
+
 }  // namespace
 
 Settings::Settings(const Value& root)
-    : grid(read_grid(root["domain"])), time(root["time"]), domain_place(root["domain"]["cells"].origin()) {
+    : grid(read_grid(root["domain"])),
+      time(root["time"], true),
+      domain_place(root["domain"]["cells"].origin()),
+      mean_fields(count_mean_fields(root)) {
   read_fluid(root["fluid"]);
   read_boundary(root["boundary"]);
+  for (const Value& table : root.tables("opening")) openings.push_back(read_opening(table, grid, openings.size() + 1));
+  for (const Value& body : root.tables("body")) {
+    const std::optional<Value> given = body.find("surface_velocity");
+    surface_velocities.push_back(given ? read_vector(*given, grid.dimensions) : Given<VectorFormula>());
+  }
   if (const auto initial = root.find("initial")) {
     initial->allow({"velocity", "pressure"});
     if (const auto given = initial->find("velocity")) initial_velocity = read_vector(*given, grid.dimensions);
     if (const auto given = initial->find("pressure")) initial_pressure = read_scalar(*given, grid.dimensions);
   }
   split_off_hydrostatics();
+}
+
+std::vector<Body> Settings::cap(std::vector<Body> bodies) {
+  for (Opening& opening : openings) {
+    opening.section = Section(opening.disc, *this, bodies);
+    for (int a = 0; a < 3 && opening.face.kind == FaceKind::inlet && opening.section.area() > 0; ++a) {
+      opening.face.velocity.formula[a] =
+          Formula::parse(fmt::format("({}) * q", opening.disc.normal[a] / opening.section.area()),
+                         [&](const std::string&) -> const Formula& { return opening.flow_rate; });
+    }
+  }
+  // A sheet is a little wider than its disc and a little before it, and so comes before a tube's own end or a face.
+  const double margin = 0.1 * grid.spacing;
+  for (const Opening& opening : openings) {
+    const Disc& disc = opening.disc;
+    bodies.push_back(
+        {.name = opening.name,
+         .shape = std::make_shared<Disc>(disc.center + margin * disc.normal, disc.normal, disc.radius + margin),
+         .place = opening.origin});
+  }
+  return bodies;
+}
+
+std::vector<int> Settings::boundaries() const {
+  std::vector<int> numbers(faces.size() + openings.size());
+  std::iota(numbers.begin(), numbers.begin() + std::ssize(faces), 0);
+  std::iota(numbers.begin() + std::ssize(faces), numbers.end(), first_opening);
+  return numbers;
+}
+
+std::string Settings::name_of(int number) const {
+  return number < first_opening ? face_name(number) : opening(number).name;
+}
+
+double Settings::length_from(int number) const {
+  if (number < first_opening) return grid.box().size()[axis_of(number)];
+  double length = std::ranges::max(grid.box().size());
+  for (const Opening& other : openings)
+    length = std::max(length, norm(other.disc.center - opening(number).disc.center));
+  return length;
 }
 
 void Settings::split_off_hydrostatics() {
@@ -81,6 +169,9 @@ void Settings::split_off_hydrostatics() {
   for (int face = 0; face < std::ssize(faces); ++face) {
     const Point to_face = 0.5 * box.size()[axis_of(face)] * Point(outward_of(face));
     if (faces[face].kind == FaceKind::outlet) take_out(faces[face].pressure.formula, box.center() + to_face);
+  }
+  for (Opening& opening : openings) {
+    if (opening.face.kind == FaceKind::outlet) take_out(opening.face.pressure.formula, opening.disc.center);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "meanfree/fluid/physics/methods.hpp"
-#include "meanfree/grid/grid.hpp"
+#include "meanfree/fluid/section.hpp"
 #include "meanfree/run/clock.hpp"
 
 namespace meanfree::fluid {
@@ -41,6 +41,19 @@ struct Face {
   bool moves() const { return kind == FaceKind::moving_wall || kind == FaceKind::inlet; }
 };
 
+/// An inlet or an outlet on a disc anywhere in the domain. An inlet's velocity is the mean over its section.
+struct Opening {
+  Face face;
+  Disc disc;
+  Formula flow_rate;
+  std::string name;
+  std::string origin;
+  Section section;
+};
+
+/// A *boundary* is a face or an opening. Faces keep their numbers, and openings count from this one.
+inline constexpr int first_opening = 6;
+
 /// A fluid case as the user gave it, in SI units. What is not set here is chosen by `choose_model`.
 struct Settings {
   explicit Settings(const Value& root);
@@ -49,6 +62,9 @@ struct Settings {
   TimeSettings time;
   std::string domain_place;
   std::vector<Face> faces;
+  std::vector<Opening> openings;
+  std::vector<Given<VectorFormula>> surface_velocities;  ///< Of each body.
+  Index mean_fields = 0;  ///< How many different times the outputs of fields average from.
 
   double viscosity = 0;
   double density = 0;
@@ -69,7 +85,30 @@ struct Settings {
   std::optional<double> speed;
   double mach = 0.1;
 
-  Index count(FaceKind kind) const { return std::ranges::count(faces, kind, &Face::kind); }
+  /// Fits the openings to the bodies, and returns those with a sheet for each opening after them.
+  std::vector<Body> cap(std::vector<Body> bodies);
+
+  std::vector<int> boundaries() const;
+  const Opening& opening(int number) const { return openings[number - first_opening]; }
+  const Face& boundary(int number) const { return number < first_opening ? faces[number] : opening(number).face; }
+  Point outward(int number) const {
+    return number < first_opening ? Point(outward_of(number)) : -opening(number).disc.normal;
+  }
+  std::string name_of(int number) const;
+
+  /// How far the fluid reaches from a boundary, roughly.
+  double length_from(int number) const;
+
+  /// The opening that a material is the sheet of, or -1 for a body.
+  int boundary_of(int material) const {
+    const auto past_bodies = static_cast<int>(material - 1 - std::ssize(surface_velocities));
+    return past_bodies < 0 ? -1 : first_opening + past_bodies;
+  }
+
+  /// Among all boundaries.
+  Index count(FaceKind kind) const {
+    return std::ranges::count(boundaries(), kind, [&](int number) { return boundary(number).kind; });
+  }
 
   /// Whether a uniform force can drive fluid through both faces of an axis.
   bool is_open_along(int axis) const {

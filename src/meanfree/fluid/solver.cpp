@@ -3,7 +3,6 @@
 #include "meanfree/base/error.hpp"
 #include "meanfree/fluid/diagnosis.hpp"
 #include "meanfree/fluid/facts.hpp"
-#include "meanfree/fluid/fields.hpp"
 #include "meanfree/fluid/tables.hpp"
 
 namespace meanfree::fluid {
@@ -17,7 +16,11 @@ constexpr Index steps_between_checks = 4 * round_steps;
 FluidSolver::FluidSolver(const Value& root, const Circumstances& circumstances)
     : problem_(root, circumstances),
       resumes_(circumstances.checkpoint != nullptr),
-      fields_(grid_fields(*this)),
+      averages_(problem_),
+      steadiness_(problem_),
+      present_{[this](std::span<const RowRequest> requests) { engine_->read(requests); },
+               [this](Index depth) { engine_->reach(depth); }},
+      fields_(grid_fields(problem_, present_)),
       tracers_(root, problem_, fields_),
       facts_(describe(problem_)) {
   fields_.species = tracers_.species([this] { return step(); });
@@ -26,14 +29,22 @@ FluidSolver::FluidSolver(const Value& root, const Circumstances& circumstances)
 
 double FluidSolver::seconds_per_step(Device& device) const { return estimate_step_seconds(problem_, device); }
 
+OutputKind FluidSolver::of_fields(OutputKind (*kind)(const GridFields&)) {
+  OutputKind averaged = kind(fields_);
+  averaged.keys.emplace_back("average_from");
+  averaged.make = [this, kind](const Value& table) {
+    GridFields fields = grid_fields(problem_, averages_.of_flow(table, present_));
+    fields.species = fields_.species;
+    return kind(fields).make(table);
+  };
+  return averaged;
+}
+
 std::vector<OutputKind> FluidSolver::output_kinds() {
-  return {totals_output(*this),
-          points_output(fields_),
-          line_output(fields_),
-          force_output(*this),
-          image_output(fields_),
-          snapshot_output(fields_),
-          track_output(fields_.species, problem_.settings.grid.dimensions)};
+  return {totals_output(*this),       of_fields(points_output),
+          of_fields(line_output),     force_output(*this),
+          flux_output(*this),         of_fields(image_output),
+          of_fields(snapshot_output), track_output(fields_.species, problem_.settings.grid.dimensions)};
 }
 
 void FluidSolver::start(Device& device) {
@@ -48,6 +59,8 @@ void FluidSolver::save(CheckpointWriter& writer) {
   save_choices(problem_.model, writer);
   engine_->save(writer);
   tracers_.save(writer);
+  averages_.save(writer);
+  if (steadiness_.is_wanted()) steadiness_.save(writer);
   // A run that ends at this step still has its last row of forces to write.
   std::vector<double> numbers;
   for (const Load& load : loads_.contains(step()) ? loads(step()) : std::vector<Load>()) {
@@ -61,6 +74,9 @@ void FluidSolver::restore(const CheckpointReader& reader, Index step) {
   first_step_ = step;
   engine_->restore(reader, step);
   tracers_.restore(reader);
+  averages_.restore(reader, step);
+  steadiness_.restore(reader);
+  if (steadiness_.is_reached()) problem_.model.clock.steps = step;
   std::vector<Load>& loads = loads_[step] = engine_->plain_loads();
   if (reader.size("fluid.loads") == 0) return;
   const std::vector<double> numbers = reader.get<double>("fluid.loads", 6 * std::ssize(loads));
@@ -78,15 +94,28 @@ Index FluidSolver::batch_steps() const {
 
 void FluidSolver::advance_to(Index step) {
   loads_.erase(loads_.begin(), loads_.upper_bound(engine_->step()));
-  while (engine_->step() < step) {
+  averages_.forget_before(engine_->step());
+  while (engine_->step() < std::min(step, clock().steps)) {
     const Index next = std::min(step, round_up(engine_->step() + 1, tracers_.interval()));
+    const Range steps{engine_->step() + 1, next + 1};
     const bool checks = next % steps_between_checks == 0 || next == clock().steps;
+    const bool may_settle = steadiness_.is_wanted() && next % steps_between_checks == 0;
+    for (Index n = steps.begin; n < steps.end; ++n) {
+      if (averages_.want_loads(n) || (may_settle && n == next)) record_loads(n);
+    }
     engine_->advance_to(next, loads_, checks || next == survey_step_);
     if (checks) verify();
+    device_->labelled("averages", [&] { averages_.include(steps, *engine_); });
+    if (may_settle) steadiness_.observe(next, engine_->survey());
+    if (steadiness_.is_reached()) problem_.model.clock.steps = next;
     if (!fields_.species.empty() && next % tracers_.interval() == 0) {
       device_->labelled("tracers", [&] { tracers_.advance(); });
     }
   }
+}
+
+std::optional<bool> FluidSolver::is_steady() const {
+  return steadiness_.is_wanted() ? std::optional(steadiness_.is_reached()) : std::nullopt;
 }
 
 void FluidSolver::verify() {
@@ -95,7 +124,7 @@ void FluidSolver::verify() {
 
 SolverKind solver_kind() {
   return {"fluid",
-          {"fluid", "initial", "tracer"},
+          {"fluid", "initial", "opening", "tracer"},
           [](const Value& root, const Circumstances& circumstances) -> std::unique_ptr<Solver> {
             return std::make_unique<FluidSolver>(root, circumstances);
           }};

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "meanfree/fluid/engine.hpp"
+#include "meanfree/fluid/averages.hpp"
+#include "meanfree/fluid/steadiness.hpp"
 #include "meanfree/fluid/tracers/tracers.hpp"
 #include "meanfree/run/solver.hpp"
 
@@ -28,9 +29,11 @@ class FluidSolver final : public Solver {
   void advance_to(Index step) override;
   void verify() override;
   std::uint64_t state_hash() override { return engine_->hash() + tracers_.hash(); }
+  std::optional<bool> is_steady() const override;
 
   const Problem& problem() const { return problem_; }
   Engine& engine() const { return *engine_; }
+  Averages& averages() { return averages_; }
 
   /// Asks for the survey of a coming step to be made while its rows are in cache.
   void survey_at(Index step) { survey_step_ = step; }
@@ -40,8 +43,14 @@ class FluidSolver final : public Solver {
   const std::vector<Load>& loads(Index step) const { return loads_.at(step); }
 
  private:
+  /// One of the outputs of grid fields, which may show their means.
+  OutputKind of_fields(OutputKind (*kind)(const GridFields&));
+
   Problem problem_;
   bool resumes_;
+  Averages averages_;
+  Steadiness steadiness_;
+  FlowSource present_;
   GridFields fields_;
   Tracers tracers_;
   std::vector<Fact> facts_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "meanfree/fluid/flux.hpp"
 #include "meanfree/run/body_settings.hpp"
 
 namespace meanfree::fluid {
@@ -12,9 +13,25 @@ void append(std::vector<T>& whole, const Part& part, Range range) {
   whole.insert(whole.end(), part.begin() + range.begin, part.begin() + range.end);
 }
 
-class Totals : public Output {
+/// An output with one row for each step, which may be a mean.
+class Table : public Output {
+ protected:
+  Table(FluidSolver& solver, const Value& table, bool of_loads = false)
+      : solver_(solver), shown_(solver.averages().of_row(table, [this](Index step) { return row(step); }, of_loads)) {}
+
+  virtual std::vector<double> row(Index step) const = 0;
+  void write(const Frame& frame) override { frame.append(shown_(frame.step)); }
+
+  FluidSolver& solver_;
+
+ private:
+  Averages::Row shown_;
+};
+
+class Totals : public Table {
  public:
-  explicit Totals(FluidSolver& solver) : solver_(solver), axes_{0, solver.problem().settings.grid.dimensions} {}
+  Totals(FluidSolver& solver, const Value& table)
+      : Table(solver, table), axes_{0, solver.problem().settings.grid.dimensions} {}
 
   void expect(Index step) override { solver_.survey_at(step); }
 
@@ -25,7 +42,7 @@ class Totals : public Output {
     return names;
   }
 
-  void write(const Frame& frame) override {
+  std::vector<double> row(Index /*step*/) const override {
     const Problem& problem = solver_.problem();
     const Survey sums = solver_.engine().survey();
     const double unit = problem.model.velocity_unit;
@@ -35,22 +52,21 @@ class Totals : public Output {
         0.5 * cell_mass * unit * unit * sums.speed_squared,
         unit * std::sqrt(std::isnan(sums.speed_squared) ? sums.speed_squared : sums.largest_speed_squared)};
     append(row, (unit / static_cast<double>(solver_.cells())) * sums.velocity, axes_);
-    frame.append(row);
+    return row;
   }
 
-  FluidSolver& solver_;
   Range axes_;
 };
 
-class Force : public Output {
+class Force : public Table {
  public:
   Force(FluidSolver& solver, const Value& table)
-      : solver_(solver),
+      : Table(solver, table, true),
         grid_(solver.problem().settings.grid),
         force_axes_{0, grid_.dimensions},
         torque_axes_{grid_.dimensions == 2 ? 2 : 0, 3} {
     const Problem& problem = solver.problem();
-    body_ = pick_body(problem.map.bodies(), table["body"]);
+    body_ = pick_body(problem.bodies(), table["body"]);
     if (const auto given = table.find("about")) about_ = given->point(grid_.dimensions);
 
     add_resting_load(problem);
@@ -91,8 +107,8 @@ class Force : public Output {
     return names;
   }
 
-  void write(const Frame& frame) override {
-    const Load& load = solver_.loads(frame.step)[body_];
+  std::vector<double> row(Index step) const override {
+    const Load& load = solver_.loads(step)[body_];
     const double unit = 3 * solver_.problem().model.pressure_unit * grid_.cell_volume() / grid_.spacing;
     const Point force = unit * (load.force + resting_.force);
     const Point torque =
@@ -100,10 +116,9 @@ class Force : public Output {
     std::vector<double> row;
     append(row, force, force_axes_);
     append(row, torque, torque_axes_);
-    frame.append(row);
+    return row;
   }
 
-  FluidSolver& solver_;
   const Grid& grid_;
   Range force_axes_;
   Range torque_axes_;
@@ -112,14 +127,30 @@ class Force : public Output {
   Load resting_;
 };
 
-}  // namespace
+class FluxTable : public Table {
+ public:
+  FluxTable(FluidSolver& solver, const Value& table) : Table(solver, table), flux_(solver.problem(), table) {}
 
-OutputKind totals_output(FluidSolver& solver) {
-  return {"totals", {}, [&solver](const Value&) { return std::make_unique<Totals>(solver); }};
+ private:
+  Words columns() const override { return {"flow_rate", "mean_pressure"}; }
+  std::vector<double> row(Index /*step*/) const override { return flux_.measure(solver_.engine()); }
+
+  Flux flux_;
+};
+
+template <class Kind>
+OutputKind kind_of(FluidSolver& solver, std::string name, Words keys) {
+  keys.emplace_back("average_from");
+  return {std::move(name), std::move(keys),
+          [&solver](const Value& table) { return std::make_unique<Kind>(solver, table); }};
 }
 
-OutputKind force_output(FluidSolver& solver) {
-  return {"force", {"body", "about"}, [&solver](const Value& table) { return std::make_unique<Force>(solver, table); }};
+}  // namespace
+
+OutputKind totals_output(FluidSolver& solver) { return kind_of<Totals>(solver, "totals", {}); }
+OutputKind force_output(FluidSolver& solver) { return kind_of<Force>(solver, "force", {"body", "about"}); }
+OutputKind flux_output(FluidSolver& solver) {
+  return kind_of<FluxTable>(solver, "flux", {"center", "normal", "radius"});
 }
 
 }  // namespace meanfree::fluid

@@ -6,5 +6,6 @@ namespace meanfree::fluid {
 
 OutputKind totals_output(FluidSolver& solver);
 OutputKind force_output(FluidSolver& solver);
+OutputKind flux_output(FluidSolver& solver);
 
 }  // namespace meanfree::fluid

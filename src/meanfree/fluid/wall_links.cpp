@@ -53,8 +53,10 @@ bool mark_near_bodies(const MaterialMap& map, Index row, std::vector<char>& near
   return any;
 }
 
-Interpolation choose_weights(const Settings& settings, const Model& model, float fraction, bool has_cell_behind) {
-  if (!settings.curved_walls || (!has_cell_behind && fraction < 0.5F)) return {};
+Interpolation choose_weights(const Settings& settings, const Model& model, const WallHit& hit, bool has_cell_behind) {
+  const float fraction = hit.fraction;
+  if (!settings.curved_walls || settings.boundary_of(hit.material) >= 0 || (!has_cell_behind && fraction < 0.5F))
+    return {};
   return model.central_walls && has_cell_behind ? Interpolation::central(fraction) : Interpolation::upwind(fraction);
 }
 
@@ -81,7 +83,8 @@ std::optional<WallHit> find_wall(const MaterialMap& map, const Streaming& stream
   if (const Cut* back = map.cut(landing.cell, -link_offset(landing.q)); is_in_domain(map, landing.cell, back)) {
     return WallHit{1 - back->fraction, back->material};
   }
-  return is_on_face(beside) ? hit_at(*beside) : std::nullopt;
+  const bool is_sheet = is_on_face(beside) && map.material(cell + along_faces) == 0;
+  return is_sheet ? hit_at(*beside) : std::nullopt;
 }
 
 WallLinks::WallLinks(const Settings& settings, const Model& model, const MaterialMap& map, const Drainage& drainage,
@@ -99,7 +102,7 @@ WallLinks::WallLinks(const Settings& settings, const Model& model, const Materia
       const bool has_cell_behind = !hits[opposite(q)];
       const WallLinks::Link link{static_cast<std::int32_t>(cell[0] - layout.run(run).x), static_cast<std::int16_t>(q),
                                  static_cast<std::int16_t>(has_cell_behind ? opposite(q) : 0),
-                                 choose_weights(settings, model, hit->fraction, has_cell_behind)};
+                                 choose_weights(settings, model, *hit, has_cell_behind)};
       found.push_back({run, hit->material, drainage.compartments().of(cell), link});
     }
   };

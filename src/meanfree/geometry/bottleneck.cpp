@@ -2,11 +2,12 @@
 
 namespace meanfree {
 
-Index find_bottleneck(const MaterialMap& map, std::vector<Cell> sources, std::span<const int> exit_faces) {
+Index find_bottleneck(const MaterialMap& map, std::vector<Cell> sources,
+                      const std::function<bool(const Cell&)>& is_exit) {
   const Partition& partition = map.partition();
   const Ranks& ranks = partition.ranks();
   Index narrowest = ranks.sum(std::ssize(sources));
-  if (map.bodies().empty() || exit_faces.empty()) return narrowest;
+  if (map.bodies().empty() || !is_exit) return narrowest;
 
   const Grid& grid = map.grid();
   std::vector<bool> is_closed(grid.rows() * grid.cells[0]);
@@ -17,9 +18,6 @@ Index find_bottleneck(const MaterialMap& map, std::vector<Cell> sources, std::sp
   }
   const auto flag = [&](const Cell& cell) { return is_closed[grid.row_of(cell) * grid.cells[0] + cell[0]]; };
   for (const Cell& cell : sources) flag(cell) = true;
-  const auto is_exit = [&](const Cell& cell) {
-    return std::ranges::any_of(exit_faces, [&](int face) { return !grid.contains(cell + outward_of(face)); });
-  };
 
   for (std::vector<Cell> front = std::move(sources); !ranks.any(std::ranges::any_of(front, is_exit));) {
     std::vector<Cell> next;

@@ -4,8 +4,10 @@
 
 namespace meanfree {
 
-/// The narrowest passage, in cells, on the way from some fluid cells to the nearest of some faces: the smallest
+/// The narrowest passage, in cells, on the way from some fluid cells to the nearest exit: the smallest
 /// front of a flood through uncut links along the axes. It is collective, with each rank giving its own cells.
-Index find_bottleneck(const MaterialMap& map, std::vector<Cell> sources, std::span<const int> exit_faces);
+/// `is_exit` may be empty.
+Index find_bottleneck(const MaterialMap& map, std::vector<Cell> sources,
+                      const std::function<bool(const Cell&)>& is_exit);
 
 }  // namespace meanfree

@@ -19,8 +19,8 @@ AtomFile read_atoms(const Path& path) {
   if (!start.next()) throw InputError(path.string() + ": is empty; give LAMMPS data or extended XYZ");
   if (start.line().starts_with("ITEM:")) start.fail("is a LAMMPS dump; give a data file, as write_data makes");
   const bool has_count = start.words().size() == 1 && Lines::to_number(start.words()[0]);
-  const bool is_xyz = lower_case(path.extension().string()).ends_with("xyz") ||
-                      (has_count && text.find("xhi") == std::string::npos);
+  const bool is_xyz =
+      lower_case(path.extension().string()).ends_with("xyz") || (has_count && text.find("xhi") == std::string::npos);
   AtomFile file = is_xyz ? read_xyz(lines) : read_lammps_data(lines);
   std::ranges::sort(file.atoms, {}, &Atom::id);
   if (const auto twin = std::ranges::adjacent_find(file.atoms, {}, &Atom::id); twin != file.atoms.end()) {

@@ -46,7 +46,7 @@ Potential read_potential(const Value& table) {
                                                    {"formula", {"energy"}, read_formula},
                                                    {"table", {"file"}, read_table},
                                                    {"eam", {"file", "elements"}, nullptr}};
-  const PotentialKind& kind = table.variant("potential", kinds, {"types", "cutoff", "shift"}, {});
+  const PotentialKind& kind = table.variant("potential", kinds, {"types", "cutoff", "shift"});
   Potential potential{.origin = table.origin()};
   if (kind.name != "table" || table.find("cutoff")) potential.cutoff = table["cutoff"].positive();
   if (const auto shift = table.find("shift")) potential.shifts = shift->boolean();

@@ -58,7 +58,8 @@ MEANFREE_INLINE auto look_up(const Table& table, Pack<Integer> records) {
   const auto* const first = &table[table_window * N];
   unroll<0, N, Values::lanes>([&]<int done>(Constant<done>) MEANFREE_INLINED {
     std::array<Values, Values::lanes> square;
-    unroll<0, Values::lanes>([&](auto lane) { square[lane] = Values::load(first + Index{records.lane(lane)} * N + done); });
+    unroll<0, Values::lanes>(
+        [&](auto lane) { square[lane] = Values::load(first + Index{records.lane(lane)} * N + done); });
     Values::transpose(square);
     unroll<0, std::min<int>(Values::lanes, N - done)>([&](auto n) { numbers[done + n] = square[n]; });
   });

@@ -16,8 +16,9 @@ class EngineOf final : public Engine {
 
  private:
   void start() override {
-    state_.fields.start();
     if (state_.particles) state_.particles->start();
+    state_.fields.start(state_.particles ? state_.particles->self_fields() : std::vector<SelfField>());
+    if (state_.particles) state_.particles->push_back();
     state_.balance();
   }
 

@@ -168,7 +168,7 @@ std::vector<Homes> homes_of_entering(const Problem& problem, Index step) {
       return std::max<Index>(
           std::llround(std::floor(window.travel_at(time) - (window.speed < 0 ? -drift : drift) * time)), 0);
     };
-    const Range planes{planes_by(step - 1), planes_by(step)};
+    const Range planes = species.has_self_field ? Range{} : Range{planes_by(step - 1), planes_by(step)};
     const Index length = space.cells[window.axis];
     Homes& homes = all.emplace_back(Homes{box_up_to(space.cells), drift * problem.clock.time(step)});
     homes.cells[window.axis] =

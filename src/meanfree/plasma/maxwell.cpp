@@ -76,6 +76,11 @@ Components<Real> Maxwell<Real>::add_components(const std::string& name) {
 }
 
 template <class Real>
+std::vector<Field<Real>*> Maxwell<Real>::holders_of(int component) const {
+  return component < 3 ? std::vector{e[component]} : std::vector{earlier_b[component - 3], later_b[component - 3]};
+}
+
+template <class Real>
 void Maxwell<Real>::clear(Field<Real>& field, const CellBox& box) {
   layout_.for_each_part(box, field.held_cells(), [&](const CellBox& part, const Cell& /*offset*/) {
     visit_back_end(domain_.device(), [&](auto& on) { combine<>(on, part, field, Real(0), field, Real(0)); });
@@ -93,7 +98,7 @@ void Maxwell<Real>::set_initial(const CellBox& box) {
     });
   };
   for (int c = 0; c < field_components; ++c) {
-    for (Field<Real>* field : c < 3 ? std::vector{e[c]} : std::vector{earlier_b[c - 3], later_b[c - 3]}) {
+    for (Field<Real>* field : holders_of(c)) {
       if (problem_.settings.initial.components[c].is_zero()) {
         clear(*field, box);
       } else {
@@ -106,9 +111,24 @@ void Maxwell<Real>::set_initial(const CellBox& box) {
 }
 
 template <class Real>
-void Maxwell<Real>::start() {
-  if (problem_.settings.initial.is_zero()) return update_b(0);
+void Maxwell<Real>::add_initial(const SelfField& bunch) {
+  layout_.for_each_part(layout_.live(), domain_.own_cells(), [&](const CellBox& part, const Cell& offset) {
+    std::vector<Real> sums(volume(part));
+    bunch.evaluate(moved(part, offset), [&](int c, const std::vector<double>& values) {
+      for (Field<Real>* field : holders_of(c)) {
+        field->FieldBase::read(part, sums.data());
+        std::ranges::transform(sums, values, sums.begin(), [](Real a, double b) { return static_cast<Real>(a + b); });
+        field->write(part, sums.data());
+      }
+    });
+  });
+}
+
+template <class Real>
+void Maxwell<Real>::start(const std::vector<SelfField>& bunches) {
+  if (problem_.settings.initial.is_zero() && bunches.empty()) return update_b(0);
   set_initial(up_to_walls(layout_));
+  for (const SelfField& bunch : bunches) add_initial(bunch);
   refresh();
   // B is given at the start, and is needed half a step before.
   Differences<Real> half = wide_;

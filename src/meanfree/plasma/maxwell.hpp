@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "meanfree/plasma/maxwell_kernels.hpp"
-#include "meanfree/plasma/problem.hpp"
+#include "meanfree/plasma/self_field.hpp"
 
 namespace meanfree::plasma {
 
@@ -16,7 +16,7 @@ class Maxwell {
   Maxwell(Domain& domain, const Problem& problem, const Layout& layout);
 
   /// Sets the fields of step 0.
-  void start();
+  void start(const std::vector<SelfField>& bunches);
 
   /// From this step to the next, with the current in `j`.
   void advance(Index step);
@@ -42,7 +42,9 @@ class Maxwell {
 
  private:
   Components<Real> add_components(const std::string& name);
+  std::vector<Field<Real>*> holders_of(int component) const;
   void set_initial(const CellBox& box);
+  void add_initial(const SelfField& bunch);
   void finish(const Update<Real>& update, double step);
   void absorb_in_layers(const Update<Real>& update);
   void emit_lasers(const Update<Real>& update, double step);

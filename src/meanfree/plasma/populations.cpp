@@ -69,8 +69,38 @@ void Populations<Real>::start() {
   made += std::ssize(tests);
   const Settings& settings = problem_.settings;
   load(std::vector(settings.species.size(), Homes{layout_.window()}));
-  if (!settings.window.exists()) require_each_kind();
-  if (settings.initial.is_zero() && settings.external.is_zero() && settings.lasers.empty()) return;
+  require_each_kind();
+}
+
+template <class Real>
+std::vector<SelfField> Populations<Real>::self_fields() {
+  std::vector<SelfField> all;
+  // The current is not in use yet.
+  Field<Real>& spare = *fields_.j[0];
+  for (Index kind = 0; kind < store.kinds(); ++kind) {
+    const Species& species = problem_.settings.species[kind];
+    if (!species.has_self_field) continue;
+    deposit(Task::charge, {kind, kind + 1}, spare);
+    fields_.smooth(spare);
+    std::vector<SelfField::Charge> charges;
+    layout_.for_each_part(layout_.live(), spare.own_cells(), [&](const CellBox& part, const Cell& offset) {
+      std::vector<Real> values(volume(part));
+      spare.FieldBase::read(part, values.data());
+      for_each_cell(part, [&](const Cell& cell) {
+        if (const Real value = values[place_in(part, cell)]; value != 0) charges.push_back({cell + offset, value});
+      });
+    });
+    all.emplace_back(problem_, species, std::move(charges));
+    spare.FieldBase::clear();
+  }
+  return all;
+}
+
+template <class Real>
+void Populations<Real>::push_back() {
+  const Settings& settings = problem_.settings;
+  const bool has_beams = std::ranges::any_of(settings.species, &Species::has_self_field);
+  if (settings.initial.is_zero() && settings.external.is_zero() && settings.lasers.empty() && !has_beams) return;
   Sweep<Real> back = sweep_of(Task::kick, all_kinds(), find_visits(all_kinds(), store.pool.segments), 0);
   back.rules.share = -0.5;
   sweeper_->run(back);
@@ -79,7 +109,8 @@ void Populations<Real>::start() {
 template <class Real>
 void Populations<Real>::require_each_kind() const {
   for (Index kind = 0; const Species& species : problem_.settings.species) {
-    if (!problem_.ranks.any(!find_visits({kind, kind + 1}, store.pool.segments).empty())) {
+    const bool may_enter = problem_.settings.window.exists() && !species.has_self_field;
+    if (!may_enter && !problem_.ranks.any(!find_visits({kind, kind + 1}, store.pool.segments).empty())) {
       throw InputError(
           fmt::format("{}.density: is 0 wherever a particle would start, so there would be no '{}'; move the profile "
                       "into the domain, or use more cells",
@@ -100,7 +131,8 @@ void Populations<Real>::load(std::span<const Homes> homes) {
   });
   for (std::size_t bin = 0; bin < fresh.size(); ++bin) {
     const tiled::Segment& all = store.pool.segments[bin];
-    fresh[bin] = {all.first + fresh[bin].count, all.count - fresh[bin].count};
+    const bool is_cancelled = !problem_.settings.species[bin % store.kinds()].has_self_field;
+    fresh[bin] = {all.first + fresh[bin].count, is_cancelled ? all.count - fresh[bin].count : 0};
   }
   reserve(fresh_, std::ssize(fresh));
   fresh_.write(0, fresh);

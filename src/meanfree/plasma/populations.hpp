@@ -25,8 +25,11 @@ class Populations {
  public:
   Populations(Domain& domain, const Cell& tile, const Problem& problem, const Layout& layout, Maxwell<Real>& fields);
 
-  /// Makes those of step 0, in the fields of that step.
+  /// In this order: makes those of step 0, gives the fields of the bunches among them, and once the fields have
+  /// started, takes the momenta half a step back.
   void start();
+  std::vector<SelfField> self_fields();
+  void push_back();
 
   /// From this step to the next. It sets the fields' current.
   void advance(Index step);
@@ -49,7 +52,7 @@ class Populations {
   Index count() const;
 
   tiled::Store<Real> store;
-  Field<Real>* made_charge = nullptr;  ///< That of all particles at the places where they were made.
+  Field<Real>* made_charge = nullptr;  ///< That of all but bunches, at the places where they were made.
   Index made = 0;                      ///< Its sum over the ranks is the count of those.
 
  private:

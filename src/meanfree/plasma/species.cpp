@@ -56,10 +56,15 @@ void read_places(const Value& table, const Space& space, Species& species) {
 }
 
 Species read_one(const Value& table, const Space& space) {
-  table.allow({"name", "particle", "charge", "mass", "density", "per_cell", "u", "u_spread", "at"}, {"self_field"});
+  table.allow({"name", "particle", "charge", "mass", "density", "per_cell", "u", "u_spread", "at", "self_field"});
   Species species{table["name"].file_name(), table.origin()};
   read_particle(table, species);
   read_places(table, space, species);
+  if (const auto given = table.find("self_field")) {
+    species.has_self_field = given->boolean();
+    if (species.has_self_field && species.is_test())
+      given->fail("test particles make no field; remove this, or give a 'density'");
+  }
   const Variables allowed = in_space(space.dimensions);
   if (const auto u = table.find("u")) species.u = u->vector(3, allowed);
   if (const auto spread = table.find("u_spread")) {

@@ -17,6 +17,7 @@ struct Species {
   VectorFormula u;
   VectorFormula u_spread;
   std::vector<Point> at;
+  bool has_self_field = false;  ///< Then it is a bunch, and is made at the start alone.
 
   /// Test particles feel the fields and make none.
   bool is_test() const { return !at.empty(); }

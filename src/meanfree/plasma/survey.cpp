@@ -89,8 +89,9 @@ Findings look_at(const Settings& settings, std::span<const Point> points) {
       const std::size_t i = filled[n];
       const double squared = densities[i] * species.charge * species.charge / (si::permittivity * species.mass);
       frequencies[i] += squared / std::sqrt(1 + dot(u[n], u[n]));
-      net[i] += species.charge * densities[i];
-      gross[i] += std::abs(species.charge) * densities[i];
+      const double charge = species.has_self_field ? 0 : species.charge * densities[i];
+      net[i] += charge;
+      gross[i] += std::abs(charge);
       found.per_cell[i] += static_cast<double>(species.per_cell);
       own.peak_density = std::max(own.peak_density, densities[i]);
       const double spread = norm(spreads[n]) / std::sqrt(3.0);
@@ -111,8 +112,8 @@ void require_neutral(const Settings& settings, const std::vector<Findings>& part
   const double most = std::ranges::max_element(parts, {}, &Findings::most_charge)->most_charge;
   if (settings.has_background || std::abs(worst.worst_excess) <= neutral * most) return;
   throw InputError(fmt::format(
-      "{}: the species' charges do not cancel: {:.4g} C/m^3 are left at {}; add a species of the other sign, or set "
-      "plasma.background = true for fixed charge that cancels them",
+      "{}: the species' charges do not cancel: {:.4g} C/m^3 are left at {}; add a species of the other sign, set "
+      "plasma.background = true for fixed charge that cancels them, or give a beam self_field = true",
       std::ranges::find_if_not(settings.species, &Species::is_test)->origin, worst.worst_excess,
       format_point(worst.worst_place, settings.space.dimensions)));
 }

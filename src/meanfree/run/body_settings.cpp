@@ -1,27 +1,40 @@
 #include "meanfree/run/body_settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "meanfree/base/error.hpp"
 #include "meanfree/geometry/mesh_shape.hpp"
 #include "meanfree/geometry/pose.hpp"
 #include "meanfree/geometry/primitives.hpp"
+#include "meanfree/geometry/voxels.hpp"
 #include "meanfree/io/stl.hpp"
+#include "meanfree/run/domain_settings.hpp"
 
 namespace meanfree {
 namespace {
 
 struct ShapeRequest {
   const Value& table;
-  int dimensions;
+  const Space& space;
   bool invert;
   std::string& note;
+  int dimensions = space.dimensions;
 
   /// Vectors that concern a 3D shape may have a third entry in a 2D case too.
   Point point_in_space(const Value& value) const { return value.point(value.list().size() == 3 ? 3 : dimensions); }
 };
 
 using SharedShape = std::shared_ptr<const Shape>;
+
+Point read_direction(const Value& given, int dimensions) {
+  const Point direction =
+      given.is(Setting::Kind::text)
+          ? Point::along(static_cast<int>(given.choice({axis_names.begin(), axis_names.begin() + dimensions})))
+          : given.point(dimensions);
+  if (!std::isnormal(norm(direction))) given.fail("has no direction; give a letter or a vector that is not zero");
+  return direction;
+}
 
 SharedShape read_sphere(const ShapeRequest& request) {
   const Value& table = request.table;
@@ -41,9 +54,7 @@ SharedShape read_cylinder(const ShapeRequest& request) {
   Point axis = Point::along(2);
   if (request.dimensions == 3 || table.find("axis")) {
     const Value given = table["axis"];
-    axis = given.is(Setting::Kind::text) ? Point::along(static_cast<int>(given.choice({"x", "y", "z"})))
-                                         : request.point_in_space(given);
-    if (!std::isnormal(norm(axis))) given.fail("has no direction; give a letter or a vector that is not zero");
+    axis = read_direction(given, given.is(Setting::Kind::list) && given.list().size() == 2 ? request.dimensions : 3);
   }
   const auto length = table.find("length");
   return std::make_shared<LevelSet>(make_cylinder(table["center"].point(request.dimensions), table["radius"].positive(),
@@ -110,6 +121,24 @@ SharedShape read_mesh(const ShapeRequest& request) {
   return std::make_shared<MeshShape>(parts, request.invert);
 }
 
+SharedShape read_scan(const ShapeRequest& request) {
+  const Value file = request.table["file"];
+  const Value solid = request.table["solid"];
+  const double value = solid.is(Setting::Kind::boolean) ? (solid.boolean() ? 1 : 0) : solid.number();
+  const Path path = file.path();
+  VoxelMask mask;
+  try {
+    mask = read_voxels(path, request.dimensions, value);
+  } catch (const InputError& error) {
+    file.fail(error.what());
+  }
+  const Point size = Point::from([&](int a) { return request.space.size[a] / static_cast<double>(mask.counts[a]); });
+  request.note =
+      fmt::format("{} voxels of {:.4g} m", fmt::join(std::span(mask.counts).first(request.dimensions), " x "),
+                  fmt::join(std::span(size).first(request.dimensions), " x "));
+  return std::make_shared<Voxels>(std::move(mask), request.space, request.invert);
+}
+
 struct ShapeKind {
   std::string name;
   Words keys;
@@ -118,28 +147,29 @@ struct ShapeKind {
 
 }  // namespace
 
-Body read_body(const Value& table, int dimensions, const std::string& default_name, Words other_keys) {
+Body read_body(const Value& table, const Space& space, const std::string& default_name, Words other_keys) {
   static const std::vector<ShapeKind> kinds = {{"sphere", {"center", "radius"}, read_sphere},
                                                {"box", {"lower", "size"}, read_box},
                                                {"cylinder", {"center", "radius", "axis", "length"}, read_cylinder},
                                                {"stl", {"file", "scale", "rotate", "translate", "sheet"}, read_mesh},
-                                               {"formula", {"inside"}, read_formula}};
+                                               {"formula", {"inside"}, read_formula},
+                                               {"voxels", {"file", "solid"}, read_scan}};
   other_keys.insert(other_keys.begin(), {"name", "invert"});
-  const ShapeKind& kind = table.variant("shape", kinds, std::move(other_keys), {"voxels", "surface_velocity"});
+  const ShapeKind& kind = table.variant("shape", kinds, std::move(other_keys));
 
   const auto name = table.find("name");
   Body body{.name = name ? name->text() : default_name, .place = table.place()};
   const auto invert = table.find("invert");
   body.is_container = invert && invert->boolean();
-  body.shape = kind.read({table, dimensions, body.is_container, body.note});
+  body.shape = kind.read({table, space, body.is_container, body.note});
   return body;
 }
 
-std::vector<Body> read_bodies(const Value& root, int dimensions, const Words& other_keys) {
+std::vector<Body> read_bodies(const Value& root, const Space& space, const Words& other_keys) {
   std::vector<Body> bodies;
   std::set<std::string> names;
   for (const Value& table : root.tables("body")) {
-    bodies.push_back(read_body(table, dimensions, fmt::format("body{}", bodies.size() + 1), other_keys));
+    bodies.push_back(read_body(table, space, fmt::format("body{}", bodies.size() + 1), other_keys));
     if (!names.insert(bodies.back().name).second) {
       table.fail(fmt::format("an earlier body is called '{}' too; rename one", bodies.back().name));
     }
@@ -147,7 +177,14 @@ std::vector<Body> read_bodies(const Value& root, int dimensions, const Words& ot
   return bodies;
 }
 
-Index pick_body(const std::vector<Body>& bodies, const Value& name) {
+Disc read_disc(const Value& table, const Space& space) {
+  const Point normal = read_direction(table["normal"], space.dimensions);
+  const std::optional<Value> radius = table.find("radius");
+  return {read_point_inside(table["center"], space), normal / norm(normal),
+          std::min(radius ? radius->positive() : Box::infinity, norm(space.size))};
+}
+
+Index pick_body(std::span<const Body> bodies, const Value& name) {
   Words names;
   for (const Body& body : bodies) names.push_back(body.name);
   if (names.empty()) name.fail("the case has no [[body]]; add one, or remove this output");

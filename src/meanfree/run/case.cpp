@@ -65,10 +65,9 @@ Value Value::child(const Setting& setting) const {
   return {*case_, setting, key_.empty() ? setting.name : key_ + "." + setting.name};
 }
 
-const Value& Value::allow(const Words& keys, const Words& unavailable) const {
+const Value& Value::allow(const Words& keys) const {
   expect(Setting::Kind::table, fmt::format("one table, as [{}] starts", key_));
   for (const Value& entry : entries()) {
-    if (contains(unavailable, entry.name())) entry.fail("this version does not have this setting; remove it");
     if (contains(keys, entry.name())) continue;
     entry.fail(fmt::format("unknown key; the nearest is '{}' (here there are {})", nearest_word(entry.name(), keys),
                            fmt::join(keys, ", ")));
@@ -113,17 +112,23 @@ std::vector<Value> Value::tables(const std::string& key) const {
   return found->entries();
 }
 
-Formula Value::formula(Variables allowed) const {
+Formula Value::formula(Variables allowed, const Words& further) const {
   Formula formula = setting_->number;
   if (!is(Setting::Kind::number)) {
     expect(Setting::Kind::text, "a number or a \"formula\"");
     try {
-      formula =
-          Formula::parse(text(), [&](const std::string& name) -> const Formula& { return case_->constant(name); });
+      Formula variable;
+      formula = Formula::parse(text(), [&](const std::string& name) -> const Formula& {
+        if (!contains(further, name)) return case_->constant(name);
+        const auto number = static_cast<int>(time_variable + 1 + (std::ranges::find(further, name) - further.begin()));
+        allowed |= 1U << number;
+        return variable = Formula::variable(number);
+      });
     } catch (const PlacedError&) {
       throw;
     } catch (const InputError& error) {
-      fail(fmt::format("in \"{:.200}\": {}", text(), error.what()));
+      fail(fmt::format("in \"{:.200}\": {}{}", text(), error.what(),
+                       further.empty() ? "" : "; here it may also use " + alternatives(further)));
     }
   }
   if (const Variables excess = formula.uses() & ~allowed; excess != 0) {
@@ -175,11 +180,10 @@ VectorFormula Value::vector(int dimensions, Variables allowed) const {
   return vector;
 }
 
-std::size_t Value::choice(const Words& words, const Words& unavailable) const {
+std::size_t Value::choice(const Words& words) const {
   const std::string typed = lower_case(text());
   const auto found = std::ranges::find(words, typed, lower_case);
   if (found != words.end()) return found - words.begin();
-  if (contains(unavailable, typed)) fail(fmt::format("this version has no '{}'; give {}", typed, alternatives(words)));
   fail(fmt::format("'{}' is unknown; the nearest is '{}' (give {})", text(), nearest_word(typed, words),
                    alternatives(words)));
 }

@@ -28,8 +28,8 @@ class Value {
   bool is(Setting::Kind kind) const { return setting_->kind == kind; }
   bool is_override() const { return setting_->added_by_override; }
 
-  /// Checks that this is a table with no keys but these. `unavailable` names keys that this version lacks.
-  const Value& allow(const Words& keys, const Words& unavailable = {}) const;
+  /// Checks that this is a table with no keys but these.
+  const Value& allow(const Words& keys) const;
   std::optional<Value> find(const std::string& key) const;
   Value operator[](const std::string& key) const;
 
@@ -44,7 +44,8 @@ class Value {
   /// The tables of `[[key]]`, if there are any.
   std::vector<Value> tables(const std::string& key) const;
 
-  Formula formula(Variables allowed) const;
+  /// `further` names the variables past the time. They hide constants of the same names.
+  Formula formula(Variables allowed, const Words& further = {}) const;
   double number() const;
   double positive() const;
   Index count(Index least, Index most = Index{1} << 53) const;
@@ -54,13 +55,12 @@ class Value {
   VectorFormula vector(int dimensions, Variables allowed) const;
 
   /// The position in `words` of this text, in any letter case.
-  std::size_t choice(const Words& words, const Words& unavailable = {}) const;
+  std::size_t choice(const Words& words) const;
 
   /// For a table whose `key` names one of `kinds`, each with a `name` and its own `keys`: checks the table's keys
-  /// against those and `common`, and returns the kind. `unavailable` names both kinds and keys.
+  /// against those and `common`, and returns the kind.
   template <class Kind>
-  const Kind& variant(const std::string& key, const std::vector<Kind>& kinds, Words common,
-                      const Words& unavailable) const {
+  const Kind& variant(const std::string& key, const std::vector<Kind>& kinds, Words common) const {
     common.push_back(key);
     const std::optional<Value> named = find(key);
     Words names;
@@ -69,10 +69,10 @@ class Value {
       if (!named) common.insert(common.end(), kind.keys.begin(), kind.keys.end());
     }
     // A misspelt `key` is better reported as unknown than as missing.
-    if (!named) allow(common, unavailable);
-    const Kind& kind = kinds[(*this)[key].choice(names, unavailable)];
+    if (!named) allow(common);
+    const Kind& kind = kinds[(*this)[key].choice(names)];
     common.insert(common.end(), kind.keys.begin(), kind.keys.end());
-    allow(common, unavailable);
+    allow(common);
     return kind;
   }
 

@@ -8,17 +8,22 @@ namespace meanfree {
 namespace {
 
 constexpr Index most_steps = 1'000'000'000'000;
+constexpr Index most_steps_to_settle = 10'000'000;
 
 /// A step that misses a time by rounding alone has reached it.
 constexpr double rounding = 1e-13;
 
 }  // namespace
 
-TimeSettings::TimeSettings(const Value& table) : place(table.place()) {
-  table.allow({"end", "steps", "step"}, {"until_steady"});
+TimeSettings::TimeSettings(const Value& table, bool may_settle) : place(table.place()) {
+  table.allow(may_settle ? Words{"end", "steps", "step", "until_steady"} : Words{"end", "steps", "step"});
+  if (const auto given = table.find("until_steady")) {
+    until_steady = given->positive();
+    if (*until_steady >= 1) given->fail("is a relative change; give one below 1, such as 1e-5");
+  }
   const std::optional<Value> given_end = table.find("end");
   const std::optional<Value> given_steps = table.find("steps");
-  if (!given_end && !given_steps) table.fail("give 'end' in seconds, or a number of 'steps'");
+  if (!given_end && !given_steps && !until_steady) table.fail("give 'end' in seconds, or a number of 'steps'");
   // An override of one replaces the other in the file.
   const auto overridden = [](const std::optional<Value>& value) { return value && value->is_override(); };
   if (given_end && given_steps && overridden(given_end) == overridden(given_steps)) {
@@ -26,6 +31,8 @@ TimeSettings::TimeSettings(const Value& table) : place(table.place()) {
   }
   if (given_steps && !overridden(given_end)) {
     steps = given_steps->count(0, most_steps);
+  } else if (!given_end) {
+    steps = most_steps_to_settle;
   } else {
     end = table["end"].number();
     if (*end < 0) table["end"].fail("is negative; give a time from 0 on");

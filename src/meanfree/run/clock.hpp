@@ -33,9 +33,11 @@ struct TimeSettings {
   std::optional<double> end;
   std::optional<Index> steps;
   std::optional<double> step;
+  std::optional<double> until_steady;
   std::string place;
 
-  explicit TimeSettings(const Value& table);
+  /// `may_settle` allows `until_steady`.
+  explicit TimeSettings(const Value& table, bool may_settle = false);
 
   /// The clock with the given step or else with `longest_step`, shortened to land on the end.
   Clock clock(double longest_step) const;

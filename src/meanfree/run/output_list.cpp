@@ -22,8 +22,7 @@ std::uint64_t hash_before(const Path& path, Index place) {
 OutputList::OutputList(const Value& root, const std::vector<OutputKind>& kinds, const Clock& clock, const Words& taken)
     : clock_(clock) {
   for (const Value& table : root.tables("output")) {
-    const OutputKind& kind =
-        table.variant("kind", kinds, {"name", "every", "interval"}, {"flux", "average_from", "where"});
+    const OutputKind& kind = table.variant("kind", kinds, {"name", "every", "interval"});
     const std::string name = table["name"].file_name();
     const auto clashes = [&](const std::string& other) {
       return lower_case(other) == lower_case(name) || other + ".csv" == name || name + ".csv" == other;

@@ -8,7 +8,8 @@ namespace meanfree {
 namespace {
 
 bool may_change(const Value& value) {
-  return std::ranges::count(Words{"output", "checkpoint", "time.end", "time.steps"}, value.key()) > 0;
+  return std::ranges::count(Words{"output", "checkpoint", "time.end", "time.steps", "time.until_steady"}, value.key()) >
+         0;
 }
 
 bool is_file(const Value& value) {

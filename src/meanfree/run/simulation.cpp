@@ -14,9 +14,8 @@ Words own_files() { return {summary_file, checkpoint_file, checkpoint_draft}; }
 
 std::unique_ptr<Solver> make_solver(const Value& root, const std::vector<SolverKind>& solvers,
                                     Circumstances circumstances, const CheckpointReader* checkpoint) {
-  const SolverKind& kind =
-      root.variant("solver", solvers,
-                   {"constants", "domain", "time", "boundary", "body", "output", "checkpoint", "seed"}, {"opening"});
+  const SolverKind& kind = root.variant(
+      "solver", solvers, {"constants", "domain", "time", "boundary", "body", "output", "checkpoint", "seed"});
   if (const auto seed = root.find("seed")) seed->count(0);
   circumstances.checkpoint = checkpoint;
   return kind.make(root, circumstances);
@@ -93,6 +92,7 @@ Summary Simulation::run(const RunOptions& options) {
   if (has_gone_wrong_) attempt([&] { outputs_.write_failure(solver_->step()); });
   summary.loop_seconds = stopwatch.seconds();
   summary.steps = solver_->step();
+  summary.is_steady = solver_->is_steady();
   summary.time_step = solver_->clock().step;
   summary.moment = solver_->clock().label(summary.steps);
   summary.updates = solver_->work().updates;

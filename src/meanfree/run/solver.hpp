@@ -64,13 +64,17 @@ class Solver {
   /// How many steps to take at once, for speed, when nothing else decides.
   virtual Index batch_steps() const = 0;
 
-  /// Throws a RunError if the state goes wrong on the way, or is wrong at the last step.
+  /// Throws a RunError if the state goes wrong on the way, or is wrong at the last step. A run that becomes steady
+  /// stops short, and its clock then ends there.
   virtual void advance_to(Index step) = 0;
 
   /// Throws a RunError if the present state is wrong.
   virtual void verify() = 0;
 
   virtual std::uint64_t state_hash() = 0;
+
+  /// If the case asks to run until then.
+  virtual std::optional<bool> is_steady() const { return {}; }
 };
 
 /// What `solver` may name in a case, with the tables that it reads.

@@ -23,6 +23,7 @@ std::string to_json(const Summary& summary) {
                                  {"rate", summary.rate()},
                                  {"state_hash", fmt::format("{:016x}", summary.state_hash)},
                                  {"version", MEANFREE_VERSION}};
+  if (summary.is_steady) json["steady"] = *summary.is_steady;
   if (!summary.error.empty()) json["error"] = summary.error;
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }

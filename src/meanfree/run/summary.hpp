@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "meanfree/base/vec.hpp"
@@ -14,6 +15,7 @@ inline constexpr const char* summary_file = "summary.json";
 struct Summary {
   std::string status;
   std::string error;
+  std::optional<bool> is_steady;
   Index first_step = 0;  ///< Where a resumed run began.
   Index steps = 0;
   double time = 0;

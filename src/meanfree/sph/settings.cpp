@@ -45,13 +45,13 @@ Settings::Settings(const Value& root)
   if (const auto given = table.find("artificial_viscosity")) artificial_viscosity = not_negative(*given);
   faces = read_face_kinds<FaceKind>(root["boundary"], {"periodic", "wall", "open"}, space);
   if (const auto given = table.find("damping")) damping = given->formula(in_space(dimensions));
-  bodies = read_bodies(root, dimensions, {"motion"});
+  bodies = read_bodies(root, space, {"motion"});
   for (const Value& body : root.tables("body")) {
     const std::optional<Value> motion = body.find("motion");
     motions.push_back(motion ? std::optional(Motion(*motion, dimensions)) : std::nullopt);
   }
   for (const Value& liquid : root.tables("liquid")) {
-    liquids.push_back({read_body(liquid, dimensions, "liquid", {"velocity"}), {}, liquid.origin()});
+    liquids.push_back({read_body(liquid, space, "liquid", {"velocity"}), {}, liquid.origin()});
     if (const auto name = liquid.find("name")) name->file_name();
     if (const auto velocity = liquid.find("velocity"))
       liquids.back().velocity = velocity->vector(dimensions, in_space(dimensions));

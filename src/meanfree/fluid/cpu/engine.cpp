@@ -53,6 +53,15 @@ class CpuEngine final : public Engine {
     });
   }
 
+  std::vector<double> populations_of(std::span<const Cell> cells) override {
+    std::vector<double> populations;
+    for (const Cell& cell : cells) {
+      const auto [first, ports] = store_.locate(grid_.row_of(cell), cell[0], step());
+      for (int q = 0; q < problem_.model.velocities; ++q) populations.push_back(Real(first[ports[q]]));
+    }
+    return populations;
+  }
+
  private:
   void advance(Range steps, Index sound_depth, OwnLoads& loads, bool then_survey) override {
     for (Index next = steps.begin; next < steps.end;) {
@@ -231,6 +240,7 @@ class CpuEngine final : public Engine {
     const bool has_links = has_links_[number];
     if (has_links) {
       faces_.before(number, step, fluid, first, ports);
+      faces_.drive(number, step, fluid, walls_.states());
       walls_.before(number, fluid, first, ports, record);
     }
     kernels_.update(first, ports, run.length, fluid, own.force.on(run.row, run.cells(), step));

@@ -46,6 +46,21 @@ class Faces {
     }
   }
 
+  /// Applies sliding surfaces and openings to the states of the wall links.
+  void drive(Index run, Index step, const Relaxation<Real>& fluid, LinkState<Real>* states) {
+    for (const FaceLinks::Drive& drive : links_.drives[run]) {
+      LinkState<Real>& state = states[drive.link];
+      if (drive.formula == FaceLinks::Drive::outlet) {
+        state = open_to(rounded_to<Stored>(beyond_[place(drive.source, step - 1) + drive.source_q]));
+        continue;
+      }
+      const Real push = control_.pushes()[drive.formula].at(step)[drive.source];
+      std::vector<Real>& earlier = earlier_[drive.formula];
+      state = earlier.empty() ? slide(state, push, fluid)
+                              : open_to(return_through_face(state.out, push, earlier[drive.source], step == 1, fluid));
+    }
+  }
+
   /// `density` is that of the populations.
   void after(Index run, Index step, Real density, const Stored* first, const Index* ports) {
     for (const FaceLinks::OutletCell& cell : links_.outlet_cells[run]) {

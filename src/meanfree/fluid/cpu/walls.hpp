@@ -50,6 +50,8 @@ class Walls {
     }
   }
 
+  LinkState<Real>* states() { return states_.data(); }
+
   /// Hands what the own cells have gained to the balance.
   void hand_in_gains() {
     for_each_own_patch(

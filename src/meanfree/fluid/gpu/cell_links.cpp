@@ -48,7 +48,8 @@ class Queue {
 CellLinks::CellLinks(const Problem& problem, const Segments& segments)
     : contacts(problem.map.bodies().size()),
       closed_cells(problem.drainage.compartments().count()),
-      body_origins(contacts.size()) {
+      body_origins(contacts.size()),
+      link_numbers_(problem.walls.links.size()) {
   weights.reserve(problem.walls.links.size());
   for (Index run = 0; run < problem.layout.runs().size(); ++run) {
     auto wall_cell = static_cast<std::int32_t>(wall_cells.size());
@@ -65,6 +66,7 @@ CellLinks::CellLinks(const Problem& problem, const Segments& segments)
     }
   }
 
+  add_drives(problem);
   for (const auto [outlet, number] : outlet_cells)
     excesses.push_back({outlet, number - problem.faces.outlets[outlet].cells.begin});
 
@@ -80,10 +82,10 @@ CellLinks::CellLinks(const Problem& problem, const Segments& segments)
 
 std::vector<Index> CellLinks::add_walls(const Problem& problem, Index run) {
   const Run& where = problem.layout.run(run);
-  std::vector<AtCell<std::pair<Interpolation, const WallLinks::Patch*>>> all;
+  std::vector<AtCell<std::pair<Index, const WallLinks::Patch*>>> all;
   for (const WallLinks::Patch& patch : problem.walls.patches[run]) {
-    for (const WallLinks::Link& link : std::span(problem.walls.links).subspan(patch.links.begin, patch.links.size())) {
-      all.push_back({where.x + link.x, link.q, {link.weights, &patch}});
+    for (Index i = patch.links.begin; i < patch.links.end; ++i) {
+      all.push_back({where.x + problem.walls.links[i].x, problem.walls.links[i].q, {i, &patch}});
     }
   }
   Queue queue(std::move(all));
@@ -96,9 +98,11 @@ std::vector<Index> CellLinks::add_walls(const Problem& problem, Index run) {
     added.push_back(x);
     wall_cells.push_back({std::ssize(weights), Index{compartment} << wall_cell::compartment_shift});
     const bool is_own = problem.partition().owns(where.row);
-    if (is_own && !problem.drainage.drains(compartment)) closed_cells[compartment].push_back(number);
+    if (is_own && problem.drainage.is_balanced(compartment)) closed_cells[compartment].push_back(number);
     for (const auto& link : links) {
-      const auto [interpolation, patch] = link.what;
+      const auto [given, patch] = link.what;
+      const Interpolation& interpolation = problem.walls.links[given].weights;
+      link_numbers_[given] = std::ssize(weights);
       wall_cells.back()[wall_cell::links] |= Index{1} << link.q;
       weights.push_back({interpolation.back, interpolation.behind});
       if (!is_own) continue;
@@ -109,6 +113,18 @@ std::vector<Index> CellLinks::add_walls(const Problem& problem, Index run) {
     }
   }
   return added;
+}
+
+void CellLinks::add_drives(const Problem& problem) {
+  for (const auto& [run, link, formula, source_q, source] : problem.faces.drives.all()) {
+    if (formula == FaceLinks::Drive::outlet) {
+      drives.push_back({link_numbers_[link], drive::holds_pressure, 2 * source * problem.model.velocities + source_q});
+      continue;
+    }
+    const bool crosses = problem.faces.push_formulas[formula].crosses_face;
+    drives.push_back({link_numbers_[link], crosses ? drive::passes_flow : drive::slides, std::ssize(pushes)});
+    pushes.push_back({formula, source});
+  }
 }
 
 std::vector<Index> CellLinks::add_faces(const Problem& problem, Index run) {

@@ -37,11 +37,15 @@ class CellLinks {
   std::vector<Index> outlet_links;  ///< The place of what each brings in, among the populations beyond, for odd steps.
   std::vector<outlet_cell::Record> outlet_cells;
   std::vector<FacePoint> excesses;  ///< For each of those.
+  std::vector<drive::Record> drives;
 
  private:
   /// Each returns the x of the cells that it has added.
   std::vector<Index> add_walls(const Problem& problem, Index run);
   std::vector<Index> add_faces(const Problem& problem, Index run);
+  void add_drives(const Problem& problem);
+
+  std::vector<Index> link_numbers_;  ///< Here, of each of the problem's wall links.
 };
 
 }  // namespace meanfree::fluid::gpu

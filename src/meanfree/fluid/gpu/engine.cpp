@@ -24,6 +24,10 @@ class GpuEngine final : public Engine {
     transfers_.read(requests, [&](Index threads) { kernels_.observe(threads, now_); });
   }
 
+  std::vector<double> populations_of(std::span<const Cell> cells) override {
+    return transfers_.populations_of(cells, [&](Index threads) { stage_populations(threads); });
+  }
+
  private:
   GpuEngine(const Problem& problem, Device& device, const Segments& segments)
       : GpuEngine(problem, device, segments, Tables(problem, segments)) {}
@@ -59,6 +63,7 @@ class GpuEngine final : public Engine {
     for (Index next = steps.begin; next < steps.end; ++next) {
       now_ = tick(next, next - steps.begin, loads.contains(next) ? std::ssize(slots) : -1);
       compute_forces();
+      if (kernels_.drive) kernels_.drive(state_.drives.size(), now_);
       kernels_.step(state_.tasks.size() * segments_.width(), now_);
       if (now_.load_slot < 0) continue;
       if (kernels_.loads) kernels_.loads(state_.loads.count(), now_);
@@ -89,9 +94,13 @@ class GpuEngine final : public Engine {
   }
 
   void read_populations(std::span<const Index> rows, std::byte* to) override {
-    if (!read_kernel_) read_kernel_ = kernels_.read();
     transfers_.read_populations(rows, reinterpret_cast<Stored*>(to),
-                                [&](Index threads) { read_kernel_(threads, now_); });
+                                [&](Index threads) { stage_populations(threads); });
+  }
+
+  void stage_populations(Index threads) {
+    if (!read_kernel_) read_kernel_ = kernels_.read();
+    read_kernel_(threads, now_);
   }
 
   void write_populations(std::span<const Index> rows, const std::byte* from) override {

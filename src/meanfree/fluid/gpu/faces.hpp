@@ -6,6 +6,12 @@
 
 namespace meanfree::fluid::gpu {
 
+/// Where the step's values start, in a table for `count` points.
+template <class Table, class Int, class Real>
+MEANFREE_INLINE Int row_of(const Table& table, Index count, const Tick<Int, Real>& now) {
+  return table.size() > count ? now.pass_step * count : Int(0);
+}
+
 /// Applies a cell's moving walls, inlets and outlets to its populations, before and after the collision.
 template <class On, class Stored, class L>
 class Faces {
@@ -48,8 +54,8 @@ class Faces {
     repeat(cell[face_cell::first_outlet_cell], cell[face_cell::outlet_cell_end], Int(1), [&](Int i) {
       const auto record = named("outlet outlet_cell", outlet_cells_.get(i));
       const Int own = record[outlet_cell::number];
-      const auto rule =
-          named("normal_x normal_y normal_z memory absorbs supply face_mean", rules_.get(record[outlet_cell::outlet]));
+      const auto rule = named("normal_x normal_y normal_z memory absorbs supply face_mean is_disc",
+                              rules_.get(record[outlet_cell::outlet]));
       const Real excess = named("excess", excesses_.get(i + row_of(excesses_, outlet_cells_.size(), now)));
       Real mean = starts ? Real(0) : named("mean", means_.get(own));
       Populations<L, Real> next = f;
@@ -67,11 +73,6 @@ class Faces {
         "first_resting first_push push_links crossing_links first_outlet_link links_to_outlets first_outlet_cell "
         "outlet_cell_end",
         cells_.get(number));
-  }
-
-  /// Where the step's values start, in a table for `count` points.
-  MEANFREE_INLINE static Int row_of(const View<On, const Number>& table, Index count, const Now& now) {
-    return table.size() > count ? now.pass_step * count : Int(0);
   }
 
   MEANFREE_KERNEL void add_pushes(const std::array<Int, face_cell::size>& cell, Populations<L, Real>& f,

@@ -59,6 +59,7 @@ Footprint::Footprint(const Problem& problem, DeviceKind kind) {
   tables += at_walls.cells * (sizeof(wall_cell::Record) + sizeof(contact::Record) + sizeof(std::int32_t));
   tables += face_cells * sizeof(face_cell::Record) + faces.outlet_links.size() * sizeof(Index) +
             outlet_cells * sizeof(outlet_cell::Record);
+  tables += faces.drives.size() * sizeof(drive::Record);
   tables += real * (pushes * tabulated_steps(faces.push_formulas) +
                     outlet_cells * tabulated_steps(faces.outlets, &FaceLinks::Outlet::excess));
   tables +=

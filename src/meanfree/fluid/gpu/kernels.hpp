@@ -46,6 +46,7 @@ struct Kernels {
   Kernel initialise;             ///< The pieces, from their cumulants.
   Kernel observe;                ///< The pieces.
   Kernel start_links;            ///< Of the listed cells.
+  Kernel drive;                  ///< The drives.
   Kernel step;                   ///< The tasks.
   std::function<Kernel()> read;  ///< These two bind a kernel between the pieces and the staged populations.
   std::function<Kernel()> write;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "meanfree/device/chunk_sums.hpp"
+#include "meanfree/fluid/gpu/drives.hpp"
 #include "meanfree/fluid/gpu/readings.hpp"
 #include "meanfree/fluid/gpu/step.hpp"
 
@@ -25,6 +26,11 @@ Kernels<ComputedAs<Stored>> bind_on_lattice(On& on, State<Stored>& state) {
       bind_kernel<Now>(on, "initialise", threads, Initialise<On, Stored, L>{cells, state.pieces, state.cumulants});
   if (state.listed_cells.size() > 0) {
     kernels.start_links = bind_kernel<Now>(on, "initialise boundaries", threads, StartLinks<On, Stored, L>{step});
+  }
+  if (state.drives.size() > 0) {
+    kernels.drive = bind_kernel<Now>(
+        on, "surfaces and openings", threads,
+        Drives<On, Stored, L>{state.drives, state.pushes, state.earlier, state.beyond, state.wall_states});
   }
   kernels.step = bind_kernel<Now>(on, "collide and stream", threads, step);
   kernels.observe =

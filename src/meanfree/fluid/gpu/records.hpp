@@ -76,6 +76,13 @@ enum : std::uint8_t { outlet, number, size };
 using Record = std::array<Index, size>;
 }  // namespace outlet_cell
 
+/// A `FaceLinks::Drive`. Its source is a push, or the place among the populations beyond for odd steps.
+namespace drive {
+enum : std::uint8_t { link, kind, source, size };
+enum Kind : std::uint8_t { slides, passes_flow, holds_pressure };
+using Record = std::array<Index, size>;
+}  // namespace drive
+
 /// The links from one cell to one body. The position counts from the body's origin, which keeps its moment accurate.
 namespace contact {
 enum : std::uint8_t { wall_cell, links, x, y, z, size };

@@ -63,6 +63,7 @@ State<Stored>::State(Device& device, const Problem& problem, const Tables& table
                outlet_cells.size() * tabulated_steps(problem.faces.outlets, &FaceLinks::Outlet::excess)),
       outlet_rules(device, "outlet rules", std::ssize(problem.faces.outlets)),
       cell_means(device, "cell means", outlet_cells.size()),
+      drives(device, "drives", tables.links.drives),
       beyond(device, "beyond", 2 * outlet_cells.size() * constants.velocities),
       survey(device, "survey", {segments.size() << constants.lane_bits}),
       loads(device, "load", sizes_of(tables.links.contacts), round_steps),

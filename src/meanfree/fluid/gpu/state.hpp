@@ -66,6 +66,7 @@ struct State {
   Buffer<Real> excesses;
   Buffer<typename OutletRule<Real>::Numbers> outlet_rules;
   Buffer<Real> cell_means;
+  Buffer<drive::Record> drives;
   Buffer<Stored> beyond;  ///< For each outlet cell, the populations that even and that odd steps leave.
 
   BinnedSums<Real, 6> survey;

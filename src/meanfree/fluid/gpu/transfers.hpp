@@ -76,7 +76,26 @@ class Transfers {
     fetch();
   }
 
-  /// These two are as in `Engine`.
+  /// These three are as in `Engine`.
+  std::vector<double> populations_of(std::span<const Cell> cells, const Launch& launch) {
+    const Index velocities = problem_.model.velocities;
+    std::vector<Stored> stored(cells.size() * velocities);
+    for (Index first = 0; first < std::ssize(cells); first += state_.pieces.size()) {
+      const Index count = std::min(state_.pieces.size(), std::ssize(cells) - first);
+      for (const Cell& cell : cells.subspan(first, count)) {
+        const Index run = problem_.layout.run_at(problem_.settings.grid.row_of(cell), cell[0]);
+        const Index lane = cell[0] % segments_.width();
+        pieces_.push_back(
+            {segments_.number(run, cell[0]), Index{1} << lane, std::ssize(pieces_) * velocities - lane, 1});
+      }
+      run(launch);
+      state_.staged.read(0, std::span(stored).subspan(first * velocities, count * velocities));
+    }
+    std::vector<double> populations;
+    for (const Stored value : stored) populations.push_back(Real(value));
+    return populations;
+  }
+
   void read_populations(std::span<const Index> rows, Stored* to, const Launch& launch) {
     for_each_batch(rows, [&](Range values) {
       run(launch);

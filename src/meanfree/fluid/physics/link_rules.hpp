@@ -22,6 +22,9 @@ struct Interpolation {
     const float weight = (1 - 2 * fraction) / (1 + 2 * fraction);
     return {-weight, weight};
   }
+
+  /// Of the push of a wall that slides, so that a flow with the wall's velocity is left as it is.
+  constexpr double push_share() const { return 1 - double{back}; }
 };
 
 /// What a link to a wall keeps from one step to the next.
@@ -50,7 +53,19 @@ MEANFREE_INLINE Real return_from_face(Real out, Real push, const Relaxation<Real
   return fma(fluid.density, push, out);
 }
 
-/// Where fluid leaves through such a face, plain bounce-back feeds a mode that changes sign at every step. Blending
+/// A body's surface that slides adds its push to what a link carries.
+template <class Real>
+MEANFREE_INLINE LinkState<Real> slide(const LinkState<Real>& state, Real push, const Relaxation<Real>& fluid) {
+  return {state.out, return_from_face(state.carried, push, fluid)};
+}
+
+/// The link to an opening returns `in` as if that had left, so that it counts as no gain of mass from a wall.
+template <class Real>
+MEANFREE_INLINE LinkState<Real> open_to(Real in) {
+  return {in, in};
+}
+
+/// Where fluid leaves through a moving face, plain bounce-back feeds a mode that changes sign at every step. Blending
 /// in what left a step earlier damps it, and alters neither a steady flow nor the mass.
 template <class Real, class Bool>
 MEANFREE_INLINE Real return_through_face(Real out, Real push, Real& earlier, Bool is_first_step,

@@ -29,7 +29,7 @@ class Corners {
   }
 
   Point interpolate(const Settings& settings, const MaterialMap& map, const Point& point, double time) {
-    const bool is_at_body = !map.bodies().empty() && mend_at_bodies(map);
+    const bool is_at_body = !map.bodies().empty() && mend_at_bodies(settings, map, point, time);
     Point damping = Point::all(1);
     for (int a = 0; a < grid_.dimensions; ++a) {
       if (grid_.periodic[a] || (first_[a] >= 0 && first_[a] + 1 < grid_.cells[a])) continue;
@@ -55,7 +55,7 @@ class Corners {
   double weight(int corner) const { return factor(corner, 0) * factor(corner, 1) * factor(corner, 2); }
 
   /// Returns whether a body parts the corners. It then also sets their distances from it.
-  bool mend_at_bodies(const MaterialMap& map) {
+  bool mend_at_bodies(const Settings& settings, const MaterialMap& map, const Point& point, double time) {
     const auto is_fluid = [&](int corner) { return !std::isnan(velocities_[corner][0]); };
     const auto cell = [&](int corner) { return grid_.wrapped(first_ + offset(corner)).value_or(Cell{}); };
     const auto cut = [&](int from, int to) { return map.cut(cell(from), offset(to) - offset(from)); };
@@ -73,6 +73,7 @@ class Corners {
       if (!is_open[corner]) continue;
       distances_[corner] = 1.5;
       for (const Cut& wall : map.cuts(cell(corner))) {
+        if (settings.boundary_of(wall.material) >= 0) continue;
         distances_[corner] = std::min(distances_[corner], wall.fraction * norm(Point(offset_of(wall.direction))));
       }
     }
@@ -86,9 +87,15 @@ class Corners {
       for (int from = 0; from < count_; ++from) {
         const Cut* wall = is_open[from] ? cut(from, corner) : nullptr;
         if (wall == nullptr) continue;
-        velocity += (1 - 1 / std::max<double>(wall->fraction, least_fraction)) * velocities_[from];
-        distance += (1 - 1 / std::max<double>(wall->fraction, 1e-6)) * distances_[from];
         ++total;
+        velocity += velocities_[from];
+        distance += distances_[from];
+        // Past an opening, the flow goes on as it is.
+        if (settings.boundary_of(wall->material) >= 0) continue;
+        const VectorFormula& sliding = settings.surface_velocities[wall->material - 1].formula;
+        const Point on_wall = Point::from([&](int a) { return sliding[a].is_zero() ? 0 : sliding[a](point, time); });
+        velocity += (on_wall - velocities_[from]) / std::max<double>(wall->fraction, least_fraction);
+        distance -= distances_[from] / std::max<double>(wall->fraction, 1e-6);
       }
       velocities_[corner] = velocity / std::max(total, 1.0);
       distances_[corner] = total > 0 ? distance / total : -1;

@@ -41,7 +41,7 @@ Drag read_drag(const Value& table, const Settings& settings) {
 
 TracerKind::TracerKind(const Value& table, const Settings& settings, const std::vector<Body>& bodies,
                        std::uint64_t seed, Index first_id)
-    : region_(read_body(table, settings.grid.dimensions, {}, {"count", "diameter", "density", "gravity"})),
+    : region_(read_body(table, settings.grid.given_space(), {}, {"count", "diameter", "density", "gravity"})),
       name_(table["name"].file_name()),
       ids_{first_id, first_id + table["count"].count(1, most_particles)},
       drag_(read_drag(table, settings)),

@@ -58,17 +58,22 @@ void for_each_leg(const Grid& grid, Point from, Point to, const Visit& visit) {
   visit(from, to, done, 1 - done, entry);
 }
 
+struct BodyHit : Hit {
+  int material;
+};
+
 /// For each move, its first hit on any body.
-std::vector<std::optional<Hit>> find_hits(const Grid& grid, const std::vector<Body>& bodies,
-                                          const std::vector<Move*>& moves) {
+std::vector<std::optional<BodyHit>> find_hits(const Grid& grid, const std::vector<Body>& bodies,
+                                              const std::vector<Move*>& moves) {
   struct Leg {
     std::size_t move;
     double done;
     double share;
     Point entry;
   };
-  std::vector<std::optional<Hit>> first(moves.size());
-  for (const Body& body : bodies) {
+  std::vector<std::optional<BodyHit>> first(moves.size());
+  for (int material = 1; material <= std::ssize(bodies); ++material) {
+    const Body& body = bodies[material - 1];
     const Box bounds = body.is_container ? Box::everywhere() : body.shape->bounds();
     std::vector<Point> starts;
     std::vector<Point> ends;
@@ -89,8 +94,8 @@ std::vector<std::optional<Hit>> find_hits(const Grid& grid, const std::vector<Bo
       if (entry != Point{} && body.shape->contains({&starts[i], 1})[0]) hit = {0, entry};
       ++i;
       if (!hit) continue;
-      const Hit on_way{done + share * hit->fraction, hit->normal};
-      if (on_way.fraction < first[move].value_or(Hit{2}).fraction) first[move] = on_way;
+      const BodyHit on_way{{done + share * hit->fraction, hit->normal}, material};
+      if (on_way.fraction < first[move].value_or(BodyHit{{2}}).fraction) first[move] = on_way;
     }
   }
   return first;
@@ -119,11 +124,11 @@ void meet_obstacles(const Settings& settings, const std::vector<Body>& bodies, b
   for (int hits = 1; !open.empty(); ++hits) {
     for (Move* move : open) meet_faces(settings, has_inertia, *move);
     std::vector<Move*> turned;
-    for (auto next = open.begin(); const std::optional<Hit>& hit : find_hits(settings.grid, bodies, open)) {
+    for (auto next = open.begin(); const std::optional<BodyHit>& hit : find_hits(settings.grid, bodies, open)) {
       Move& move = **next++;
       if (!hit) continue;
-      move.leaves = false;
-      if (!slide(settings.grid, *hit, move)) continue;
+      move.leaves = settings.boundary_of(hit->material) >= 0;
+      if (move.leaves || !slide(settings.grid, *hit, move)) continue;
       hits < most_hits ? turned.push_back(&move) : void(move = {move.from, move.from});
     }
     open = std::move(turned);

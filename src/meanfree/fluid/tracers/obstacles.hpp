@@ -13,8 +13,8 @@ struct Move {
   bool leaves = false;
 };
 
-/// Ends moves where the domain does. A particle leaves through an inlet or an outlet, and slides along any other face
-/// or body that it meets.
+/// Ends moves where the domain does. A particle leaves through an inlet, an outlet or an opening, and slides along any
+/// other face or body that it meets.
 void meet_obstacles(const Settings& settings, const std::vector<Body>& bodies, bool has_inertia, std::span<Move> moves);
 
 }  // namespace meanfree::fluid

@@ -6,6 +6,7 @@
 #include "meanfree/md/outputs/outputs.hpp"
 #include "meanfree/run/outputs/field_names.hpp"
 #include "meanfree/run/outputs/track.hpp"
+#include "meanfree/run/outputs/where.hpp"
 
 namespace meanfree::md {
 namespace {
@@ -13,7 +14,10 @@ namespace {
 /// A frame of extended XYZ, with numbers that read back exactly.
 class Snapshot : public Output {
  public:
-  Snapshot(const Source& source, const Value& table) : source_(source), species_(source.pick(table)) {
+  Snapshot(const Source& source, const Value& table)
+      : source_(source),
+        species_(source.pick(table)),
+        where_(table, source.problem.system.box.dimensions, {"velocity_x", "velocity_y", "velocity_z", "id", "type"}) {
     // It always has these.
     if (table.find("fields")) pick_fields({{"velocity"}, {"position"}, {"type"}, {"id"}}, table);
     for (const std::string& name : source.problem.system.elements) {
@@ -27,6 +31,9 @@ class Snapshot : public Output {
   void write(const Frame& frame) override {
     const Ranks& ranks = frame.folder.ranks();
     std::vector<AtomRow> own = source_.rows(species_);
+    where_.keep(own, frame.time, [](const AtomRow& row, int n) {
+      return n < 7 ? ParticleRow{row.id, row.position, row.velocity}.quantity(n) : row.type + 1;
+    });
     const Index count = ranks.sum(std::ssize(own));
     std::optional<OutputFile> file;
     if (ranks.is_first()) file.emplace(frame.add_file("xyz")).write(header(frame, count));
@@ -62,13 +69,14 @@ class Snapshot : public Output {
 
   Source source_;
   std::vector<std::size_t> species_;
+  Where where_;
   Words symbols_;
 };
 
 }  // namespace
 
 OutputKind snapshot_output(const Source& source) {
-  return {"snapshot", {"fields", "species"}, [source](const Value& table) {
+  return {"snapshot", {"fields", "species", "where"}, [source](const Value& table) {
             return std::make_unique<Snapshot>(source, table);
           }};
 }

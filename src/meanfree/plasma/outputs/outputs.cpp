@@ -28,9 +28,10 @@ OutputKind histograms(const Source& source) {
       {source.species_names(),
        species_table,
        {{"x", "m"}, {"y", "m"}, {has_z ? "z" : "", "m"}, {"u_x"}, {"u_y"}, {"u_z"}, {"gamma"}, {"energy", "J"}},
-       [source](std::size_t kind, std::span<const HistogramAxis> axes) {
-         return source.readings().particles->histogram(static_cast<Index>(kind), axes);
-       }});
+       [source](std::size_t kind, std::span<const HistogramAxis> axes, const Where& where) {
+         return source.readings().particles->histogram(static_cast<Index>(kind), axes, where);
+       },
+       [has_z](const Value& output) { return read_where(output, has_z ? 3 : 2); }});
 }
 
 }  // namespace

@@ -20,9 +20,12 @@ void write_reals(const SharedFile::Array& array, Index first, std::span<const do
 class Snapshot : public Output {
  public:
   Snapshot(const Source& source, const Value& table)
-      : source_(source), real_(source.problem.settings.is_double ? hdf5::Type::float64 : hdf5::Type::float32) {
+      : source_(source),
+        real_(source.problem.settings.is_double ? hdf5::Type::float64 : hdf5::Type::float32),
+        where_(read_where(table, source.problem.settings.space.dimensions)) {
     if (const auto names = table.find("species"))
       species_ = pick_species(source.species_names(), *names, species_table);
+    Where::require_species(table, !species_.empty());
     if (species_.empty() || table.find("fields")) fields_ = pick_fields(source.fields(), table);
   }
 
@@ -58,8 +61,10 @@ class Snapshot : public Output {
     const Species& species = source_.problem.settings.species[kind];
     const int dimensions = source_.problem.settings.space.dimensions;
     ParticleReadings& particles = *source_.readings().particles;
-    const ParticleReadings::Tally tally = particles.tally(kind, false);
-    const Index count = tally.count;
+    Index own_count = where_.takes_all() ? particles.tally(kind, false).own_count : 0;
+    if (!where_.takes_all())
+      particles.read(kind, where_, [&](std::span<const ParticleRow> rows) { own_count += std::ssize(rows); });
+    const Index count = source_.problem.ranks.sum(own_count);
     const std::string& name = species.name;
 
     using Pick = std::function<double(const ParticleRow&)>;
@@ -80,9 +85,9 @@ class Snapshot : public Output {
     file.add_constant({name, "mass", {0, 1}, 1}, "", count, species.mass);
     const SharedFile::Array id_array = file.add_values({name, "id"}, "", count, hdf5::Type::uint64);
 
-    Index next = source_.problem.ranks.place(tally.own_count).begin;
+    Index next = source_.problem.ranks.place(own_count).begin;
     std::vector<double> values;
-    particles.read(kind, {}, [&](std::span<const ParticleRow> rows) {
+    particles.read(kind, where_, [&](std::span<const ParticleRow> rows) {
       values.resize(rows.size());
       for (const auto& [array, pick] : columns) {
         std::ranges::transform(rows, values.begin(), pick);
@@ -97,6 +102,7 @@ class Snapshot : public Output {
 
   Source source_;
   hdf5::Type real_;
+  Where where_;
   std::vector<FieldPick> fields_;
   std::vector<std::size_t> species_;
 };
@@ -104,7 +110,7 @@ class Snapshot : public Output {
 }  // namespace
 
 OutputKind snapshot_output(const Source& source) {
-  return {"snapshot", {"fields", "species"}, [source](const Value& table) {
+  return {"snapshot", {"fields", "species", "where"}, [source](const Value& table) {
             return std::make_unique<Snapshot>(source, table);
           }};
 }

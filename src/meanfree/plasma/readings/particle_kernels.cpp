@@ -108,26 +108,9 @@ struct BinTile {
     const auto tile = batch.tile(block.index());
     for_each_in(block, tile.particles(), [&](Index i) {
       if (tile.is_lost(i)) return;
-      Index place = 0;
-      for (const HistogramAxis& axis : binning.axes) {
-        if (axis.bins == 0) break;
-        const Index bin = axis.bin_of(coordinate(tile, i, axis.quantity));
-        if (bin < 0) return;
-        place = place * axis.bins + bin;
-      }
-      bins.atomic_add(place, static_cast<Index>(binning.scale * tile.weight(i) + 0.5));
+      const Index bin = binning.bin_of([&] { return tile.position(i); }, [&] { return tile.u(i); });
+      if (bin >= 0) bins.atomic_add(bin, binning.whole(tile.weight(i)));
     });
-  }
-
-  MEANFREE_INLINE double coordinate(const typename BatchView<On, Real>::Tile& tile, Index i, int quantity) const {
-    const auto pick = [](const auto& vector, int a) -> double {
-      return a == 0 ? vector[0] : a == 1 ? vector[1] : vector[2];
-    };
-    if (quantity < first_of_u) return pick(tile.position(i), quantity);
-    const Triple<Real> u = tile.u(i);
-    if (quantity < gamma_coordinate) return pick(u, quantity - first_of_u);
-    const double kinetic = kinetic_part(u);
-    return quantity == gamma_coordinate ? 1 + kinetic : binning.rest_energy * kinetic;
   }
 };
 

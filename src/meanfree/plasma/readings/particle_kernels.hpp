@@ -14,6 +14,21 @@ struct Binning {
   std::array<HistogramAxis, 2> axes;  ///< The second may have no bins.
   double rest_energy;
   double scale;  ///< From a weight to a whole number, so that the order of a sum does not matter.
+
+  MEANFREE_INLINE Index whole(double weight) const { return static_cast<Index>(scale * weight + 0.5); }
+
+  /// -1 outside the ranges.
+  template <class Position, class Momentum>
+  MEANFREE_INLINE Index bin_of(const Position& position, const Momentum& u) const {
+    Index place = 0;
+    for (const HistogramAxis& axis : axes) {
+      if (axis.bins == 0) break;
+      const Index bin = axis.bin_of(coordinate_of(axis.quantity, position, u, rest_energy));
+      if (bin < 0) return -1;
+      place = place * axis.bins + bin;
+    }
+    return place;
+  }
 };
 
 template <class On, class Real>

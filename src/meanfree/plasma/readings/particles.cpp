@@ -44,27 +44,52 @@ class ParticleReadingsOf final : public ParticleReadings {
 
   Index made() override { return problem_.ranks.sum(particles_.made); }
 
-  std::vector<double> histogram(Index kind, std::span<const HistogramAxis> axes) override {
+  std::vector<double> histogram(Index kind, std::span<const HistogramAxis> axes, const Where& where) override {
     const double unit = problem_.weight_unit(kind);
     const double total = tally(kind, false).weight / unit;
     Binning binning{{}, rest_energy(kind), total > 0 ? std::ldexp(1.0, 61 - std::ilogb(total)) : 1};
     std::ranges::copy(axes, binning.axes.begin());
-    Buffer<Index> bins(device_, "bins", binning.axes[0].bins * std::max<Index>(binning.axes[1].bins, 1));
-    bins.fill(0);
-    const bool needs_momenta =
-        std::ranges::any_of(axes, [](const HistogramAxis& axis) { return axis.quantity >= first_of_u; });
-    particles_.observe(kind, needs_momenta ? std::optional(state_.step) : std::nullopt, [&](const Batch<Real>& batch) {
-      visit_back_end(device_, [&](auto& on) { add_to_bins(on, batch, binning, bins); });
-    });
-    std::vector<Index> sums = bins.read(bins.all());
+    std::vector<Index> sums(binning.axes[0].bins * std::max<Index>(binning.axes[1].bins, 1));
+    if (where.takes_all()) {
+      count_on_device(kind, binning, sums);
+    } else {
+      read(kind, where, [&](std::span<const ParticleRow> rows) {
+        for (const ParticleRow& row : rows) {
+          const Index bin = binning.bin_of([&] { return row.position; }, [&] { return u_of(row); });
+          if (bin >= 0) sums[bin] += binning.whole(row.weight / unit);
+        }
+      });
+    }
     problem_.ranks.sum_each(sums);
     std::vector<double> weights;
     for (const Index sum : sums) weights.push_back(static_cast<double>(sum) / binning.scale * unit);
     return weights;
   }
 
-  void read(Index kind, std::span<const Index> ids,
-            const std::function<void(std::span<const ParticleRow>)>& visit) override {
+  void count_on_device(Index kind, const Binning& binning, std::span<Index> sums) {
+    Buffer<Index> bins(device_, "bins", std::ssize(sums));
+    bins.fill(0);
+    const bool needs_momenta =
+        std::ranges::any_of(binning.axes, [](const HistogramAxis& axis) { return axis.quantity >= first_of_u; });
+    particles_.observe(kind, needs_momenta ? std::optional(state_.step) : std::nullopt, [&](const Batch<Real>& batch) {
+      visit_back_end(device_, [&](auto& on) { add_to_bins(on, batch, binning, bins); });
+    });
+    bins.read(0, sums);
+  }
+
+  static Triple<Real> u_of(const ParticleRow& row) { return Vec<Real>(row.motion); }
+
+  void read(Index kind, const Where& where, const TakeRows& visit) override {
+    read(kind, std::span<const Index>(), [&](std::vector<ParticleRow>& rows) {
+      where.keep(rows, problem_.clock.time(state_.step), [&](const ParticleRow& row, int quantity) {
+        if (quantity == id_coordinate) return static_cast<double>(row.id);
+        return coordinate_of(quantity, [&] { return row.position; }, [&] { return u_of(row); }, rest_energy(kind));
+      });
+      visit(rows);
+    });
+  }
+
+  void read(Index kind, std::span<const Index> ids, const TakeRows& visit) override {
     const Buffer<Index> wanted(device_, "ids", {ids.begin(), ids.end()});
     std::vector<ParticleRow> rows;
     particles_.observe(kind, state_.step, [&](const Batch<Real>& batch) {

@@ -15,8 +15,24 @@ inline Point stagger_of(const Layout& layout, Index quantity) {
   return quantity < charge_density ? layout.stagger(static_cast<int>(quantity % field_components)) : Point{};
 }
 
-/// What a histogram can be of: the position, u, γ and the kinetic energy.
-enum Coordinate : std::uint8_t { first_of_u = 3, gamma_coordinate = 6, energy_coordinate };
+/// What a histogram can be of: the position, u, γ and the kinetic energy. `where` may also use the id.
+enum Coordinate : std::uint8_t { first_of_u = 3, gamma_coordinate = 6, energy_coordinate, id_coordinate };
+
+/// Of a particle whose vectors are `position()` and `u()`.
+template <class Position, class Momentum>
+MEANFREE_INLINE double coordinate_of(int quantity, const Position& position, const Momentum& u, double rest_energy) {
+  const auto pick = [](const auto& vector, int a) -> double {
+    return a == 0 ? vector[0] : a == 1 ? vector[1] : vector[2];
+  };
+  if (quantity < first_of_u) return pick(position(), quantity);
+  if (quantity < gamma_coordinate) return pick(u(), quantity - first_of_u);
+  const double kinetic = kinetic_part(u());
+  return quantity == gamma_coordinate ? 1 + kinetic : rest_energy * kinetic;
+}
+
+inline Where read_where(const Value& output, int dimensions) {
+  return {output, dimensions, {"u_x", "u_y", "u_z", "gamma", "energy", "id"}};
+}
 
 /// All is collective.
 class FieldReadings {
@@ -55,11 +71,14 @@ class ParticleReadings {
   virtual Index made() = 0;
 
   /// Collective. The physical particles in each bin.
-  virtual std::vector<double> histogram(Index kind, std::span<const HistogramAxis> axes) = 0;
+  virtual std::vector<double> histogram(Index kind, std::span<const HistogramAxis> axes, const Where& where) = 0;
 
   /// Calls `visit(rows)` for the own ones, some at a time: all, or those with these rising ids.
-  virtual void read(Index kind, std::span<const Index> ids,
-                    const std::function<void(std::span<const ParticleRow>)>& visit) = 0;
+  using TakeRows = std::function<void(std::vector<ParticleRow>& rows)>;
+  virtual void read(Index kind, std::span<const Index> ids, const TakeRows& visit) = 0;
+
+  /// The same for those that meet a condition, which the host works out.
+  virtual void read(Index kind, const Where& where, const TakeRows& visit) = 0;
 };
 
 struct Readings {

@@ -25,7 +25,9 @@ bool take_logarithms(std::vector<double>& weights) {
 class Histogram : public Output {
  public:
   Histogram(const HistogramSource& source, const Value& table)
-      : source_(source), species_(pick_species(source.species, table["species"], source.table)) {
+      : source_(source),
+        species_(pick_species(source.species, table["species"], source.table)),
+        where_(source.read_where(table)) {
     const std::vector<Value> names = table["of"].one_or_many();
     if (names.empty() || names.size() > 2) table["of"].fail("give one or two quantities");
     const Value range = table["range"];
@@ -53,7 +55,7 @@ class Histogram : public Output {
   void write(const Frame& frame) override {
     std::vector<double> weights(count());
     for (const std::size_t species : species_) {
-      std::ranges::transform(weights, source_.count(species, axes_), weights.begin(), std::plus<>());
+      std::ranges::transform(weights, source_.count(species, axes_, where_), weights.begin(), std::plus<>());
     }
     if (!frame.folder.ranks().is_first()) return;
     std::vector<double> rows;
@@ -109,13 +111,14 @@ class Histogram : public Output {
 
   HistogramSource source_;
   std::vector<std::size_t> species_;
+  Where where_;
   std::vector<HistogramAxis> axes_;
 };
 
 }  // namespace
 
 OutputKind histogram_output(const HistogramSource& source) {
-  return {"histogram", {"species", "of", "range", "bins"}, [source](const Value& table) {
+  return {"histogram", {"species", "of", "range", "bins", "where"}, [source](const Value& table) {
             return std::make_unique<Histogram>(source, table);
           }};
 }

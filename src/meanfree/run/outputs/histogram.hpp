@@ -2,6 +2,7 @@
 
 #include "meanfree/base/real.hpp"
 #include "meanfree/run/outputs/field_names.hpp"
+#include "meanfree/run/outputs/where.hpp"
 
 namespace meanfree {
 
@@ -25,7 +26,8 @@ struct HistogramSource {
   std::vector<FieldName> quantities;  ///< Scalars of a particle. Those with no name are not on offer.
 
   /// Collective. The physical particles of a species in each bin, with the last axis running fastest.
-  std::function<std::vector<double>(std::size_t species, std::span<const HistogramAxis>)> count;
+  std::function<std::vector<double>(std::size_t species, std::span<const HistogramAxis>, const Where&)> count;
+  std::function<Where(const Value& output)> read_where;
 };
 
 OutputKind histogram_output(const HistogramSource& source);

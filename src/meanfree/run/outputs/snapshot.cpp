@@ -1,14 +1,17 @@
 // The `snapshot` output.
-#include "meanfree/io/vtkhdf.hpp"
 #include "meanfree/run/outputs/grid_fields.hpp"
+#include "meanfree/run/outputs/point_file.hpp"
+#include "meanfree/run/outputs/where.hpp"
 
 namespace meanfree {
 namespace {
 
 class Snapshot : public Output {
  public:
-  Snapshot(const GridFields& source, const Value& table) : source_(source) {
+  Snapshot(const GridFields& source, const Value& table)
+      : source_(source), where_(table, source.map.grid().dimensions, {"velocity_x", "velocity_y", "velocity_z", "id"}) {
     if (const auto names = table.find("species")) species_ = choose_species(source.species, *names);
+    Where::require_species(table, !species_.empty());
     if (species_.empty() || table.find("fields")) fields_ = choose_fields(source, table);
   }
 
@@ -18,7 +21,14 @@ class Snapshot : public Output {
     if (!fields_.empty()) write_fields(frame);
     for (const Species& species : species_) {
       const auto& [particles, velocity] = species.now();
-      write_vtk(frame.add_file("vtkhdf", species.name), frame.time, particles, {velocity});
+      const std::vector<Point> positions = particles.position.read();
+      const std::vector<Point> velocities = velocity.read();
+      std::vector<ParticleRow> rows;
+      for (const Index id : particles.id.read()) rows.push_back({id, positions[rows.size()], velocities[rows.size()]});
+      where_.keep(rows, frame.time, std::mem_fn(&ParticleRow::quantity));
+      PointFile<ParticleRow> file(particles.domain(), rows);
+      file.add<Point>("velocity", &ParticleRow::motion);
+      file.write(frame.add_file("vtkhdf", species.name), frame.time);
     }
   }
 
@@ -42,6 +52,7 @@ class Snapshot : public Output {
   }
 
   GridFields source_;
+  Where where_;
   std::vector<FieldChoice> fields_;
   std::vector<Species> species_;
 };
@@ -49,7 +60,7 @@ class Snapshot : public Output {
 }  // namespace
 
 OutputKind snapshot_output(const GridFields& source) {
-  return {"snapshot", {"fields", "species"}, [source](const Value& table) {
+  return {"snapshot", {"fields", "species", "where"}, [source](const Value& table) {
             return std::make_unique<Snapshot>(source, table);
           }};
 }

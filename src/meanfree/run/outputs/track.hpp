@@ -9,6 +9,9 @@ struct ParticleRow {
   Point position;
   Point motion;  ///< The velocity, or what stands for it.
   double weight = 1;
+
+  /// The components of the two vectors, and then the id.
+  double quantity(int n) const { return n < 3 ? position[n] : n < 6 ? motion[n - 3] : static_cast<double>(id); }
 };
 
 /// Collective. Calls `visit(rows)` with the rows of all ranks by rising id, some at a time. Only the first rank gets

@@ -1,6 +1,6 @@
 // The `track` and `snapshot` outputs.
-#include "meanfree/io/vtkhdf.hpp"
-#include "meanfree/run/outputs/track.hpp"
+#include "meanfree/run/outputs/point_file.hpp"
+#include "meanfree/run/outputs/where.hpp"
 #include "meanfree/sph/outputs/outputs.hpp"
 
 namespace meanfree::sph {
@@ -47,7 +47,11 @@ std::vector<Row> rows_of(const Source& source, std::span<const std::size_t> spec
 
 class Snapshot : public Output {
  public:
-  Snapshot(const Source& source, const Value& table) : source_(source), species_{0} {
+  Snapshot(const Source& source, const Value& table)
+      : source_(source),
+        species_{0},
+        where_(table, source.problem.settings.space.dimensions,
+               {"velocity_x", "velocity_y", "velocity_z", "id", "pressure"}) {
     if (const auto names = table.find("species"))
       species_ = pick_species(species_names(source.problem.settings), *names, "liquid");
     // It always has these.
@@ -57,26 +61,18 @@ class Snapshot : public Output {
   bool shows_failure() const override { return true; }
 
   void write(const Frame& frame) override {
-    const std::vector<Row> rows = rows_of(source_, species_, {});
-    Particles<double> shown(source_.engine().state.domain, "shown");
-    const Property<Vec<float>> velocity = shown.add_property<Vec<float>>("velocity");
-    const Property<float> pressure = shown.add_property<float>("pressure");
-    shown.reset(std::ssize(rows), 0);
-    const auto fill = [&]<class T>(const Property<T>& property, const auto& pick) {
-      std::vector<T> values(rows.size());
-      std::ranges::transform(rows, values.begin(), pick);
-      property.write(values);
-    };
-    fill(shown.id, &Row::id);
-    fill(shown.position, &Row::position);
-    fill(velocity, [](const Row& row) { return Vec<float>(row.motion); });
-    fill(pressure, &Row::pressure);
-    write_vtk(frame.add_file("vtkhdf"), frame.time, shown, {velocity, pressure});
+    std::vector<Row> rows = rows_of(source_, species_, {});
+    where_.keep(rows, frame.time, [](const Row& row, int n) { return n < 7 ? row.quantity(n) : row.pressure; });
+    PointFile<Row> file(source_.engine().state.domain, rows);
+    file.add<Vec<float>>("velocity", [](const Row& row) { return Vec<float>(row.motion); });
+    file.add<float>("pressure", &Row::pressure);
+    file.write(frame.add_file("vtkhdf"), frame.time);
   }
 
  private:
   Source source_;
   std::vector<std::size_t> species_;
+  Where where_;
 };
 
 }  // namespace
@@ -96,7 +92,7 @@ OutputKind track_output(const Source& source) {
 }
 
 OutputKind snapshot_output(const Source& source) {
-  return {"snapshot", {"fields", "species"}, [source](const Value& table) {
+  return {"snapshot", {"fields", "species", "where"}, [source](const Value& table) {
             return std::make_unique<Snapshot>(source, table);
           }};
 }
