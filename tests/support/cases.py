@@ -57,3 +57,41 @@ def with_tracers(case):
     heavy = {"diameter": 0.01, "density": 50, "gravity": [0, -30, 5][: len(size)]}
     tracers = [{"name": "dye", "count": 300} | everywhere, {"name": "sand", "count": 200} | everywhere | heavy]
     return case | {"tracer": tracers, "output": [*case["output"], output("track", species=["dye", "sand"], every=45)]}
+
+
+def vessel_case(dimensions, precision="float32"):
+    """With openings of each kind, a body that slides, and means."""
+    cells = [61, 70] if dimensions == 2 else [33, 38, 19]
+    size = [n / cells[0] for n in cells]
+
+    def point(x, y, z):
+        return [x, y, z][:dimensions]
+
+    axis = point(0.6, 0.7, 0.1)
+    ends = [point(0.5 + 0.42 * way * 0.6, 0.58 + 0.42 * way * 0.7, 0.29 + 0.42 * way * 0.1) for way in (-1, 1)]
+    mean = {"average_from": 0.08}
+    return fluid_case(
+        size,
+        cells,
+        viscosity=0.01,
+        fluid={"precision": precision, "speed": 1.5},
+        time={"steps": 203, "step": 7e-4},
+        boundary={"all": "wall"},
+        body=[
+            {"shape": "cylinder", "center": point(0.5, 0.58, 0.29), "radius": 0.2, "axis": axis, "invert": True},
+            {"name": "ball", "shape": "sphere", "center": point(0.5, 0.6, 0.3), "radius": 0.08}
+            | {"surface_velocity": point("5 * (y - 0.6) * cos(9 * t)", "5 * (0.5 - x) * cos(9 * t)", 0)},
+        ],
+        opening=[
+            {"center": ends[0], "normal": axis, "radius": 0.21, "flow_rate": "0.05 * (1 + sin(30 * t))"},
+            {"center": ends[1], "normal": [-a for a in axis], "radius": 0.3, "pressure": "0.3 * t"},
+        ],
+        output=[
+            output("force", body="ball", every=7, **mean),
+            output("totals", every=50, **mean),
+            output("flux", center=ends[1], normal=axis, every=40),
+            output("flux", name="mean_flux", center=point(0.5, 0.58, 0.29), normal="y", radius=0.3, **mean),
+            output("line", samples=99, fields=["vorticity", "pressure"], to=ends[1], **{"from": ends[0]}, **mean),
+            output("snapshot", fields=["velocity", "vorticity"], **mean),
+        ],
+    )

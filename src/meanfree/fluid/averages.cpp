@@ -16,7 +16,8 @@ Averages::Mean Averages::read_mean(const Value& output, Index interval) const {
 
 Averages::Row Averages::of_row(const Value& output, Row row, bool of_loads) {
   if (!output.find("average_from")) return row;
-  MeanRow& mean = rows_.emplace_back(MeanRow{read_mean(output, of_loads ? 1 : round_steps), std::move(row)});
+  const Mean wanted = read_mean(output, of_loads ? 1 : round_steps);
+  MeanRow& mean = rows_.emplace_back(MeanRow{wanted, std::move(row)});
   mean.key += fmt::format("_{:016x}", hash_meaning(output, {"every", "interval"}));
   return [&mean](Index step) {
     if (mean.count(step) == 0) return mean.row(step);

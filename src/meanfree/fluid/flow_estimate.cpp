@@ -135,7 +135,7 @@ void FlowEstimate::add_faces(double end, Forecast& forecast) const {
       speed = std::max(speed, norm(u));
       sums[n] += -share * dot(outward, u);
     });
-    speed = ranks().max(speed) * (section == nullptr ? 1 : section->peak());
+    speed = ranks().max(speed);
     ranks().sum_each(sums);
     std::vector<double> inflow(times.size());
     std::ranges::transform(sums, inflow.begin(), &ExactSum::value);

@@ -38,6 +38,7 @@ Vec<Index, 2> Flux::find_links(double shift) {
   const Streaming streaming(settings);
   cells_.clear();
   crossings_.clear();
+  slivers_.clear();
   drags_.clear();
   std::map<Cell, Index> numbers;
   const auto number_of = [&](const Cell& cell) {
@@ -52,9 +53,10 @@ Vec<Index, 2> Flux::find_links(double shift) {
     const bool is_in_front = height > shift + hair;
     for (int q = 1; q < problem_.model.velocities; ++q) {
       const Landing landing = streaming.land(cell, q);
-      // A slip face turns a link.
-      const Point way =
-          landing.face >= 0 ? Point(link_offset(q)) : 0.5 * Point(link_offset(q) + link_offset(landing.q));
+      // A slip face turns a link, and a sliding one drags fluid along itself.
+      Point way = 0.5 * Point(link_offset(q) + link_offset(landing.face >= 0 ? q : landing.q));
+      if (landing.face >= 0 && settings.faces[landing.face].kind == FaceKind::moving_wall)
+        way[axis_of(landing.face)] = 0;
       const double other = height + dot(way, disc_.normal);
       const Point middle = grid.position(Point(cell) + 0.5 * way);
       if (is_in_front == (other > shift + hair) || !disc_.covers(middle)) continue;
@@ -63,8 +65,12 @@ Vec<Index, 2> Flux::find_links(double shift) {
         const FaceKind kind = settings.boundary(boundary).kind;
         const bool is_open = kind == FaceKind::inlet || kind == FaceKind::outlet;
         if (is_open && dot(way, settings.outward(boundary)) > 0) ++taken[is_in_front ? 0 : 1];
-        if (kind == FaceKind::moving_wall && is_in_front) drags_.push_back({boundary, q, middle});
-      } else if (!hit && is_in_front) {
+        if (kind == FaceKind::moving_wall && is_in_front)
+          drags_.push_back({boundary, q, grid.position(Point(cell) + 0.5 * Point(link_offset(q)))});
+      } else if (hit) {
+        if (hit->fraction > 0.5)
+          slivers_.push_back({number_of(cell), q, (is_in_front ? 0.5 : -0.5) * (1 - 0.5 / hit->fraction)});
+      } else if (is_in_front) {
         crossings_.push_back({{number_of(cell), number_of(landing.cell)},
                               {q, opposite(landing.q)},
                               {height, other},
@@ -113,6 +119,10 @@ std::vector<double> Flux::measure(Engine& engine) const {
     };
     sums[0] += (sent(1) - sent(0)) / density;
     for (const Index end : crossing.ends) sums[1] += *share++ * excesses[end] / density;
+  }
+  for (const auto& [cell, q, share] : slivers_) {
+    const double* own = &populations[cell * model.velocities];
+    sums[0] += share * (own[opposite(q)] - own[q]) / density;
   }
   for (const auto& [face, q, position] : drags_) {
     const VectorFormula& given = problem_.settings.faces[face].velocity.formula;

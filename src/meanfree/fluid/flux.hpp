@@ -25,6 +25,13 @@ class Flux {
     double area;
   };
 
+  /// A link that ends on a body past its middle stands for a sliver of fluid. Those from the two sides count half each.
+  struct Sliver {
+    Index cell;
+    int q;
+    double share;  ///< Of the difference between what the cell sends against it and along it.
+  };
+
   /// A link that ends on a sliding face has no cell there, but the face drags fluid along.
   struct Drag {
     int face;
@@ -41,6 +48,7 @@ class Flux {
   Disc disc_;
   std::vector<Cell> cells_;
   std::vector<Crossing> crossings_;
+  std::vector<Sliver> slivers_;
   std::vector<Drag> drags_;
   std::vector<double> pressure_weights_;  ///< For each end of each crossing.
   double resting_pressure_ = 0;

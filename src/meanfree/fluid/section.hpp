@@ -17,9 +17,8 @@ class Section {
   /// In 2D, the width.
   double area() const { return area_; }
 
-  /// The speed over its mean, at a point as seen along the normal. And the highest of those.
+  /// The speed over its mean, at a point as seen along the normal.
   double profile(const Point& point) const;
-  double peak() const { return std::ranges::max(speeds_); }
 
  private:
   struct Node;

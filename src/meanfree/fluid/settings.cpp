@@ -53,9 +53,9 @@ Opening read_opening(const Value& table, const Grid& grid, std::size_t number) {
   table.allow({"name", "center", "normal", "radius", "flow_rate", "pressure", "absorb"});
   table["radius"].positive();
   const std::optional<Value> name = table.find("name");
-  Opening opening{.disc = read_disc(table, grid.given_space()),
-                  .name = name ? name->text() : fmt::format("opening{}", number),
-                  .origin = table.origin()};
+  const Disc disc = read_disc(table, grid.given_space());
+  const std::string called = name ? name->text() : fmt::format("opening{}", number);
+  Opening opening{.disc = disc, .name = called, .origin = table.origin()};
   if (!grid.given_space().holds(opening.disc.center + 0.5 * grid.spacing * opening.disc.normal)) {
     table["normal"].fail("points out of the domain; it must point into the fluid");
   }
@@ -124,7 +124,11 @@ std::vector<Body> Settings::cap(std::vector<Body> bodies) {
     bodies.push_back(
         {.name = opening.name,
          .shape = std::make_shared<Disc>(disc.center + margin * disc.normal, disc.normal, disc.radius + margin),
-         .place = opening.origin});
+         .place = opening.origin,
+         .lift = [disc, margin](const Point& point) {
+           const double height = disc.height_of(point);
+           return disc.covers(point) && std::abs(height) < 2 * margin ? (2 * margin - height) * disc.normal : Point{};
+         }});
   }
   return bodies;
 }

@@ -57,7 +57,10 @@ Interpolation choose_weights(const Settings& settings, const Model& model, const
   const float fraction = hit.fraction;
   if (!settings.curved_walls || settings.boundary_of(hit.material) >= 0 || (!has_cell_behind && fraction < 0.5F))
     return {};
-  return model.central_walls && has_cell_behind ? Interpolation::central(fraction) : Interpolation::upwind(fraction);
+  // The central rule would not damp the flutter that a change of a sliding surface starts.
+  const bool slides = !is_zero(settings.surface_velocities[hit.material - 1].formula);
+  return model.central_walls && has_cell_behind && !slides ? Interpolation::central(fraction)
+                                                           : Interpolation::upwind(fraction);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -16,6 +17,9 @@ struct Body {
   bool is_container = false;
   std::string place;  ///< Where the case defines it, for messages.
   std::string note;   ///< What was made of its file, if it has one.
+
+  /// For a sheet that stands a little before where it was meant: how far a probe there must move to be in front of it.
+  std::function<Point(const Point&)> lift;
 };
 
 /// For each point, whether it is inside any of them.

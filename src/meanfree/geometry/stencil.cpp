@@ -131,7 +131,8 @@ std::vector<Stencil::Term> fit(const std::vector<Neighbour>& neighbours) {
 
 Stencil make_stencil(const MaterialMap& map, const Point& position) {
   const Grid& grid = map.grid();
-  const Point index = grid.index_of(position);
+  Point index = grid.index_of(position);
+  for (const Body& body : map.bodies()) index += body.lift ? body.lift(position) / grid.spacing : Point{};
   if (std::optional<Stencil> open = interpolate(map, index)) return *open;
 
   std::set<int> materials;

@@ -56,7 +56,7 @@ class Faces {
       }
       const Real push = control_.pushes()[drive.formula].at(step)[drive.source];
       std::vector<Real>& earlier = earlier_[drive.formula];
-      state = earlier.empty() ? slide(state, push, fluid)
+      state = earlier.empty() ? slide(state, push, step == 1, fluid)
                               : open_to(return_through_face(state.out, push, earlier[drive.source], step == 1, fluid));
     }
   }

@@ -25,7 +25,8 @@ struct Drives {
     const auto state = named("out carried", states.get(record[drive::link]));
     const auto set = [&](const LinkState<Real>& next) { states.set(record[drive::link], {next.out, next.carried}); };
     if (pushes.size() > 0) {
-      when(record[drive::kind] == Index{drive::slides}, [&] { set(slide<Real>({state[0], state[1]}, push(), fluid)); });
+      when(record[drive::kind] == Index{drive::slides},
+           [&] { set(slide<Real>({state[0], state[1]}, push(), now.step == 1, fluid)); });
       when(record[drive::kind] == Index{drive::passes_flow}, [&] {
         Real before = named("a_step_ago", earlier.get(source));
         set(open_to<Real>(return_through_face<Real>(state[0], push(), before, now.step == 1, fluid)));

@@ -53,10 +53,12 @@ MEANFREE_INLINE Real return_from_face(Real out, Real push, const Relaxation<Real
   return fma(fluid.density, push, out);
 }
 
-/// A body's surface that slides adds its push to what a link carries.
-template <class Real>
-MEANFREE_INLINE LinkState<Real> slide(const LinkState<Real>& state, Real push, const Relaxation<Real>& fluid) {
-  return {state.out, return_from_face(state.carried, push, fluid)};
+/// A body's surface that slides adds its push to what a link carries. Starting with half of it leaves the mode at rest
+/// that changes sign at every step.
+template <class Real, class Bool>
+MEANFREE_INLINE LinkState<Real> slide(const LinkState<Real>& state, Real push, Bool is_first_step,
+                                      const Relaxation<Real>& fluid) {
+  return {state.out, return_from_face(state.carried, select(is_first_step, Real(0.5) * push, push), fluid)};
 }
 
 /// The link to an opening returns `in` as if that had left, so that it counts as no gain of mass from a wall.

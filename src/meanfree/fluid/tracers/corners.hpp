@@ -1,7 +1,6 @@
 #pragma once
 
-#include "meanfree/fluid/settings.hpp"
-#include "meanfree/geometry/material_map.hpp"
+#include "meanfree/fluid/drainage.hpp"
 #include "meanfree/particles/shapes.hpp"
 
 namespace meanfree::fluid {
@@ -59,11 +58,20 @@ class Corners {
     const auto is_fluid = [&](int corner) { return !std::isnan(velocities_[corner][0]); };
     const auto cell = [&](int corner) { return grid_.wrapped(first_ + offset(corner)).value_or(Cell{}); };
     const auto cut = [&](int from, int to) { return map.cut(cell(from), offset(to) - offset(from)); };
+    // By an opening, the nearest cell may lie behind it.
+    const auto nearness = [&](int corner) {
+      const auto meets = [&](const Cut& wall) {
+        const int boundary = settings.boundary_of(wall.material);
+        return boundary >= 0 && meets_opening(settings, boundary, wall);
+      };
+      return weight(corner) +
+             (!settings.openings.empty() && std::ranges::any_of(map.cuts(cell(corner)), meets) ? 1 : 0);
+    };
     int nearest = -1;
     bool are_all_fluid = true;
     for (int corner = 0; corner < count_; ++corner) {
       are_all_fluid = are_all_fluid && is_fluid(corner);
-      if (is_fluid(corner) && (nearest < 0 || weight(corner) > weight(nearest))) nearest = corner;
+      if (is_fluid(corner) && (nearest < 0 || nearness(corner) > nearness(nearest))) nearest = corner;
     }
     if (are_all_fluid && map.cuts(cell(nearest)).empty()) return false;
 
