@@ -54,8 +54,9 @@ int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_r
   const std::string duration = format_duration(simulation.estimate_seconds());
   const bool is_alone = std::max(ranks.count(), planned_ranks) == 1;
   if (ranks.is_first()) {
-    print({{"run time", fmt::format("about {}, without outputs{}", duration,
-                                    is_alone ? "" : " or messages, if each rank is as fast as this one")}});
+    print({{"run time",
+            fmt::format("{} {}, without outputs{}", simulation.may_settle() ? "until steady, or at most" : "about",
+                        duration, is_alone ? "" : " or messages, if each rank is as fast as this one")}});
   }
   return exit_finished;
 }

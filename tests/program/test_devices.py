@@ -7,6 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from support.cases import vessel_case
 from support.program import BINARY, Results, fluid_case, inlet, output
 from support.snapshots import Snapshot
 
@@ -59,6 +60,17 @@ def test_every_output_is_that_of_the_cpu(meanfree, device):
         ours, theirs = (np.array(results.table(name).tolist())[:, 2:] for results in (found, expected))
         np.testing.assert_allclose(ours, theirs, rtol=1e-5, atol=1e-6 * np.nanmax(abs(theirs)), err_msg=name)
     assert len(found.files("image")) == 2
+
+
+@pytest.mark.parametrize(("dimensions", "precision"), [(2, "float16"), (3, "float32")])
+def test_openings_sliding_surfaces_and_means_are_those_of_the_cpu(meanfree, device, dimensions, precision):
+    case = vessel_case(dimensions, precision) | {"checkpoint": {}}
+    expected = meanfree.run(case, device="cpu")
+    stopped = meanfree.run(case, "time.steps=131", device=device, ranks=2)
+    found = meanfree.run(case, device=device, resume=stopped.folder)
+    for name in ("force", "flux", "mean_flux", "line"):
+        ours, theirs = (np.array(results.table(name).tolist())[:, 2:] for results in (found, expected))
+        np.testing.assert_allclose(ours, theirs, rtol=1e-5, atol=1e-5 * np.nanmax(abs(theirs)), err_msg=name)
 
 
 def test_a_snapshot_is_that_of_the_cpu(meanfree, device):

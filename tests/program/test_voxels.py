@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from support.program import fluid_case, output
 from support.snapshots import Snapshot
+from support.sph import sph_case
 
 
 def scan_case(file, cells, *, voxel=5e-6, solid=1, viscosity=1e-6, force=1, **tables):
@@ -114,6 +115,13 @@ def test_tracers_and_probes_stay_out_of_voxels(meanfree, tmp_path):
     track = results.table("track")
     assert not scan[(track["x"] // 5e-6).astype(int) % 30, (track["y"] // 5e-6).astype(int) % 24].any()
     assert np.isnan(results.last("points")["pressure"][0])
+
+
+def test_a_liquid_rests_on_voxels(meanfree, tmp_path):
+    np.save(tmp_path / "step.npy", [[1, 0, 0, 0], [0, 0, 0, 0]])
+    step = {"name": "step", "shape": "voxels", "file": "step.npy", "solid": 1}
+    case = sph_case([0.2, 0.2], 0.005, [0.2, 0.15], 0.3, body=[step], output=[output("force", body="step")])
+    assert meanfree.run(case).last("force")["force_y"][0] == pytest.approx(-9810 * 0.1 * 0.1, rel=0.05)
 
 
 def test_bad_files_are_named(meanfree, tmp_path):

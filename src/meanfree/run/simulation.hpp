@@ -30,6 +30,9 @@ class Simulation {
   /// What was chosen for the case, and why.
   std::vector<Fact> facts() const;
 
+  /// Whether the run may end before its last step, once it is steady.
+  bool may_settle() const { return solver_->is_steady().has_value(); }
+
   /// Of the whole run without its outputs, from a brief trial.
   double estimate_seconds();
 

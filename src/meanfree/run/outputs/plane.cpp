@@ -68,14 +68,16 @@ void choose_scale(FieldPicture& picture) {
   if (shown.empty()) return;
   const auto [lowest, highest] = std::ranges::minmax(shown);
   picture.diverging = std::min(-lowest, highest) > 0.02 * (highest - lowest);
+  const auto strong = shown.begin() + std::ssize(shown) * 99 / 100;
+  std::ranges::nth_element(shown, strong, {}, [](double v) { return std::abs(v); });
   if (picture.diverging) {
-    const auto strong = shown.begin() + std::ssize(shown) * 99 / 100;
-    std::ranges::nth_element(shown, strong, {}, [](double v) { return std::abs(v); });
     picture.highest = std::max(std::abs(*strong), 0.02 * (highest - lowest));
     picture.lowest = -picture.highest;
   } else if (highest - lowest > 1e-5 * std::abs(highest)) {
+    // A spike would leave all else dark.
+    const double enough = lowest + std::max(2 * (*strong - lowest), 0.02 * (highest - lowest));
     picture.lowest = lowest;
-    picture.highest = highest;
+    picture.highest = lowest >= 0 ? std::min(highest, enough) : highest;
   } else if (highest != 0) {
     picture.lowest = std::min(highest, 0.0);
     picture.highest = std::max(highest, 0.0);
