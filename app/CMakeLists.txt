@@ -1,15 +1,6 @@
 # The examples are part of the program.
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
-set(example_files "")
-foreach(path ${examples})
-  get_filename_component(name ${path} NAME)
-  file(READ ${path} digits HEX)
-  file(SIZE ${path} size)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${digits}")
-  string(APPEND example_files "{\"${name}\", {\"${bytes}\", ${size}}},\n")
-endforeach()
-file(CONFIGURE OUTPUT example_files.inc CONTENT "@example_files@" @ONLY)
+meanfree_embed(example_files.inc ${examples})
 
 # The extensions that the compiler may use for the chosen CPU.
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -march=${MEANFREE_ARCH} -dM -E -x c++ /dev/null
@@ -28,7 +19,12 @@ add_library(meanfree::cpu_check ALIAS meanfree_cpu_check)
 set_target_properties(meanfree_cpu_check PROPERTIES EXPORT_NAME cpu_check)
 target_include_directories(meanfree_cpu_check SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(meanfree main.cpp case_commands.cpp device_commands.cpp example_commands.cpp)
-target_include_directories(meanfree SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(meanfree PRIVATE meanfree_core meanfree_cpu_check CLI11::CLI11)
+# The Python module has the commands too.
+add_library(meanfree_commands STATIC command_line.cpp case_commands.cpp device_commands.cpp example_commands.cpp)
+target_include_directories(meanfree_commands SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(meanfree_commands INTERFACE .)
+target_link_libraries(meanfree_commands PUBLIC meanfree_core PRIVATE CLI11::CLI11)
+
+add_executable(meanfree main.cpp)
+target_link_libraries(meanfree PRIVATE meanfree_commands meanfree_cpu_check)
 set_target_properties(meanfree PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH_USE_LINK_PATH ON)

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 
 #include "commands.hpp"
@@ -29,10 +32,7 @@ Simulation load(const CaseArguments& arguments, Circumstances circumstances,
                 const std::optional<Path>& resume_in = {}) {
   if (arguments.threads > 0) cpu::set_threads(arguments.threads);
   if (arguments.device) circumstances.device = find_device(*arguments.device);
-  return {Case(arguments.file, arguments.overrides),
-          {fluid::solver_kind(), plasma::solver_kind(), md::solver_kind(), sph::solver_kind()},
-          circumstances,
-          resume_in};
+  return {Case(arguments.file, arguments.overrides), all_solvers(), circumstances, resume_in};
 }
 
 void say(const std::string& text) {
@@ -44,13 +44,37 @@ void print(const std::vector<Fact>& facts) {
   for (const Fact& fact : facts) say(fmt::format("{:<16} {}\n", fact.label, fact.text));
 }
 
+Console standard_output() {
+  winsize window{};
+  const bool is_terminal = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0;
+  return {say, !is_terminal ? 0 : window.ws_col > 0 ? window.ws_col : 80};
+}
+
+void draw(const Ranks& ranks, const Simulation& simulation, const Path& path) {
+  if (lower_case(path.extension().string()) != ".png")
+    throw InputError(fmt::format("--picture {}: give a name that ends in .png", path.string()));
+  const std::string picture = simulation.solver().draw_bodies(false);
+  if (!ranks.is_first()) return;
+  if (picture.empty())
+    throw InputError("--picture draws bodies, which this solver lacks; run it with --set time.steps=0 and an image");
+  write_file(path, picture);
+  print({{"picture", path.string()}});
+}
+
 }  // namespace
 
-int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_ranks) {
+std::vector<SolverKind> all_solvers() {
+  return {fluid::solver_kind(), plasma::solver_kind(), md::solver_kind(), sph::solver_kind()};
+}
+
+int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_ranks,
+               const std::optional<std::string>& picture) {
   if (planned_ranks > 0 && ranks.count() > 1)
     throw InputError("--ranks plans a run in one process; start it without mpirun");
   Simulation simulation = load(arguments, {.ranks = ranks, .planned_ranks = planned_ranks});
   if (ranks.is_first()) print(simulation.facts());
+  if (picture)
+    draw(ranks, simulation, picture->empty() ? Path(arguments.file).stem().string() + "-geometry.png" : *picture);
   const std::string duration = format_duration(simulation.estimate_seconds());
   const bool is_alone = std::max(ranks.count(), planned_ranks) == 1;
   if (ranks.is_first()) {
@@ -75,20 +99,19 @@ int run_case(const Ranks& ranks, RunArguments arguments) {
       arguments.folder.empty() ? Path(arguments.file).stem().string() + "-results" : arguments.folder;
   Simulation simulation =
       load(arguments, {.ranks = ranks}, arguments.resume ? std::optional<Path>(folder) : std::nullopt);
-  const auto on_start = [&] {
-    // A batch system and a launcher can each pass on the same signal.
-    for (const int number : {SIGINT, SIGTERM}) stop_on(number, ranks.count() == 1);
-    // A closed pipe for the progress, or a limit on file sizes, must not kill the run unexplained.
-    for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
-    if (!arguments.quiet) print(simulation.facts());
-  };
-  const Summary summary = simulation.run({.folder = folder,
-                                          .overwrite = arguments.overwrite || arguments.resume,
-                                          .dump_kernels = arguments.dump_kernels,
-                                          .profile = arguments.profile ? &profile : nullptr,
-                                          .on_start = on_start,
-                                          .progress = arguments.quiet ? nullptr : stdout,
-                                          .stop = &stop_requested});
+  simulation.start({.folder = folder,
+                    .overwrite = arguments.overwrite || arguments.resume,
+                    .dump_kernels = arguments.dump_kernels,
+                    .profile = arguments.profile ? &profile : nullptr,
+                    .console = arguments.quiet ? Console() : standard_output(),
+                    .should_stop = [] { return stop_requested.load(); }});
+  // A batch system and a launcher can each pass on the same signal.
+  for (const int number : {SIGINT, SIGTERM}) stop_on(number, ranks.count() == 1);
+  // A closed pipe for the progress, or a limit on file sizes, must not kill the run unexplained.
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+  if (!arguments.quiet) print(simulation.facts());
+  simulation.advance();
+  const Summary summary = simulation.finish();
   if (arguments.profile && ranks.is_first()) say(profile.table());
   if (summary.status == "failed") throw RunError(summary.error);
   if (summary.status == "stopped") {
@@ -98,7 +121,7 @@ int run_case(const Ranks& ranks, RunArguments arguments) {
   }
   if (!arguments.quiet) {
     const char* state = !summary.is_steady ? "" : *summary.is_steady ? ", and is steady" : ", but is NOT steady yet";
-    say(fmt::format("finished {} steps in {}{}; the results are in {}\n", summary.steps,
+    say(fmt::format("finished {} steps in {}{}; the results are in {}, with a report.html\n", summary.steps,
                     format_duration(summary.loop_seconds), state, folder));
   }
   return exit_finished;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "meanfree/domain/launch.hpp"
+#include "meanfree/run/solver.hpp"
 
 namespace meanfree {
 
@@ -25,9 +26,15 @@ struct RunArguments : CaseArguments {
   bool dump_kernels = false;
 };
 
+/// The whole program.
+int run_command_line(int argc, char** argv);
+
+std::vector<SolverKind> all_solvers();
+
 /// All ranks take part in these two.
 int run_case(const Ranks& ranks, RunArguments arguments);
-int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_ranks);
+int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_ranks,
+               const std::optional<std::string>& picture);
 
 int show_devices();
 int self_test(const std::optional<std::string>& device);

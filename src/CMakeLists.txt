@@ -19,6 +19,8 @@ set_source_files_properties(${gpu_kernel_sources} PROPERTIES COMPILE_OPTIONS -Og
 target_include_directories(meanfree_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_include_directories(meanfree_core SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+meanfree_embed(report_parts.inc ${CMAKE_CURRENT_SOURCE_DIR}/meanfree/run/report.html ${CMAKE_CURRENT_SOURCE_DIR}/meanfree/run/report.js)
+target_include_directories(meanfree_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_features(meanfree_core PUBLIC cxx_std_20)
 
 # With no contraction, a formula gives the same bits in a pack, in a scalar, on any thread and on a GPU.

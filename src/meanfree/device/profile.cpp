@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <vector>
-
 #include "meanfree/base/stopwatch.hpp"
 
 namespace meanfree {
@@ -18,12 +16,18 @@ void Profile::measure(std::string_view label, const std::function<void()>& work)
   seconds_ += own;
 }
 
+std::vector<std::pair<std::string, double>> Profile::seconds() const {
+  std::vector<std::pair<std::string, double>> rows;
+  for (const auto& [label, entry] : entries_) rows.emplace_back(label, entry.seconds);
+  std::ranges::sort(rows, std::greater{}, [](const auto& row) { return row.second; });
+  return rows;
+}
+
 std::string Profile::table() const {
-  std::vector<std::pair<std::string, Entry>> rows(entries_.begin(), entries_.end());
-  std::ranges::sort(rows, std::greater{}, [](const auto& row) { return row.second.seconds; });
   std::string text =
       fmt::format("{:>10} {:>6} {:>9} {:>12}  {}\n", "seconds", "share", "calls", "us per call", "label");
-  for (const auto& [label, entry] : rows) {
+  for (const auto& row : seconds()) {
+    const auto& [label, entry] = *entries_.find(row.first);
     text += fmt::format("{:10.5f} {:5.1f}% {:9} {:12.1f}  {}\n", entry.seconds, 100 * entry.seconds / seconds_,
                         entry.calls, 1e6 * entry.seconds / static_cast<double>(entry.calls), label);
   }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "meanfree/base/vec.hpp"
 
@@ -13,7 +14,8 @@ class Profile {
  public:
   void measure(std::string_view label, const std::function<void()>& work);
 
-  /// A line for each label, the longest time first.
+  /// These two have the longest time first.
+  std::vector<std::pair<std::string, double>> seconds() const;
   std::string table() const;
 
  private:

@@ -50,8 +50,12 @@ int share_of_cores(MPI_Comm machine) {
 
 Launch::Launch() : has_started_(is_set({"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"})) {
   if (!has_started_) return;
+  // A script may have started it through another package, which then also ends it.
+  int is_open = 0;
+  MPI_Initialized(&is_open);
+  has_started_ = is_open == 0;
   int granted = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &granted);
+  if (has_started_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &granted);
   MPI_Comm_rank(MPI_COMM_WORLD, &ranks_.rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks_.count_);
 

@@ -1,5 +1,7 @@
 #include "meanfree/fluid/engine.hpp"
 
+#include "meanfree/device/cpu/parallel.hpp"
+
 namespace meanfree::fluid {
 namespace {
 
@@ -85,6 +87,32 @@ void Engine::fetch_halo() {
                            std::bind_front(&Engine::write_populations, this));
   write_face_states(states);
   sound_depth_ = problem_.partition().halo();
+}
+
+void Engine::amend(const Amend& change) {
+  const std::vector<double> face_states = read_face_states();
+  const Index length = problem_.settings.grid.cells[0];
+  const Index cell_bytes = problem_.model.velocities * bytes_of(problem_.settings.precision);
+  const std::vector<Index> own = problem_.partition().own_rows();
+  const Index at_once = divide_up(1 << 17, length);
+  for (Index first = 0; first < std::ssize(own); first += at_once) {
+    const auto rows = std::span(own).subspan(first, std::min(at_once, std::ssize(own) - first));
+    std::vector<CellState> states(rows.size() * length);
+    std::vector<RowRequest> requests;
+    std::vector<Index> starts = {0};
+    for (const Index row : rows) {
+      requests.push_back({row, {0, length}, &states[requests.size() * length]});
+      starts.push_back(starts.back() + problem_.map.fluid_cells_in(row) * cell_bytes);
+    }
+    std::vector<std::byte> records(starts.back());
+    read(requests);
+    read_populations(rows, records.data());
+    cpu::parallel_for(std::ssize(rows), [&](Index i) { change(requests[i], records.data() + starts[i]); });
+    write_populations(rows, records.data());
+  }
+  write_face_states(face_states);
+  sound_depth_ = 0;
+  surveyed_step_ = -1;
 }
 
 void Engine::save(CheckpointWriter& writer) {

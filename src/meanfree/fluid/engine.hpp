@@ -50,6 +50,10 @@ class Engine {
   /// What the last collision left in some fluid cells, one cell after another. It is not collective.
   virtual std::vector<double> populations_of(std::span<const Cell> cells) = 0;
 
+  /// Calls `change(row, record)` for each own row, from any thread, with its states and the record of its populations.
+  using Amend = std::function<void(const RowRequest& row, std::byte* record)>;
+  void amend(const Amend& change);
+
   void save(CheckpointWriter& writer);
   void restore(const CheckpointReader& reader, Index step);
 

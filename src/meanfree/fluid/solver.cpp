@@ -1,9 +1,11 @@
 #include "meanfree/fluid/solver.hpp"
 
 #include "meanfree/base/error.hpp"
+#include "meanfree/fluid/access.hpp"
 #include "meanfree/fluid/diagnosis.hpp"
 #include "meanfree/fluid/facts.hpp"
 #include "meanfree/fluid/tables.hpp"
+#include "meanfree/run/scene.hpp"
 
 namespace meanfree::fluid {
 namespace {
@@ -107,7 +109,7 @@ void FluidSolver::advance_to(Index step) {
     if (checks) verify();
     device_->labelled("averages", [&] { averages_.include(steps, *engine_); });
     if (may_settle) steadiness_.observe(next, engine_->survey());
-    if (steadiness_.is_reached()) problem_.model.clock.steps = next;
+    if (steadiness_.is_reached() && ends_once_steady_) problem_.model.clock.steps = next;
     if (!fields_.species.empty() && next % tracers_.interval() == 0) {
       device_->labelled("tracers", [&] { tracers_.advance(); });
     }
@@ -116,6 +118,24 @@ void FluidSolver::advance_to(Index step) {
 
 std::optional<bool> FluidSolver::is_steady() const {
   return steadiness_.is_wanted() ? std::optional(steadiness_.is_reached()) : std::nullopt;
+}
+
+void FluidSolver::extend_to(Index step) {
+  problem_.model.clock.steps = step;
+  ends_once_steady_ = false;
+}
+
+std::unique_ptr<Access> FluidSolver::access() { return make_access(*this, fields_, tracers_); }
+
+void FluidSolver::amend(const Engine::Amend& change) {
+  engine_->amend(change);
+  if (step() == 0) loads_[0] = engine_->plain_loads();
+}
+
+std::string FluidSolver::draw_bodies(bool is_for_report) const {
+  const MaterialMap& map = problem_.plan ? problem_.plan->map : problem_.map;
+  if (is_for_report && (map.grid().dimensions == 2 || map.bodies().empty())) return {};
+  return draw_scene(map, std::ssize(map.bodies()));
 }
 
 void FluidSolver::verify() {

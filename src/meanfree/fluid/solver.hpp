@@ -3,6 +3,7 @@
 #include "meanfree/fluid/averages.hpp"
 #include "meanfree/fluid/steadiness.hpp"
 #include "meanfree/fluid/tracers/tracers.hpp"
+#include "meanfree/run/access.hpp"
 #include "meanfree/run/solver.hpp"
 
 namespace meanfree::fluid {
@@ -18,6 +19,8 @@ class FluidSolver final : public Solver {
   Index particles() override { return tracers_.total(); }
   std::vector<Fact> facts() const override { return facts_; }
   std::vector<OutputKind> output_kinds() override;
+  ColumnUnits units() const override { return si_units(problem_.settings.grid.dimensions); }
+  std::string draw_bodies(bool is_for_report) const override;
   double seconds_per_step(Device& device) const override;
 
   void start(Device& device) override;
@@ -27,6 +30,8 @@ class FluidSolver final : public Solver {
   Work work() const override { return {static_cast<double>(cells()) * static_cast<double>(step() - first_step_)}; }
   Index batch_steps() const override;
   void advance_to(Index step) override;
+  void extend_to(Index step) override;
+  std::unique_ptr<Access> access() override;
   void verify() override;
   std::uint64_t state_hash() override { return engine_->hash() + tracers_.hash(); }
   std::optional<bool> is_steady() const override;
@@ -34,6 +39,9 @@ class FluidSolver final : public Solver {
   const Problem& problem() const { return problem_; }
   Engine& engine() const { return *engine_; }
   Averages& averages() { return averages_; }
+
+  /// As `Engine::amend`.
+  void amend(const Engine::Amend& change);
 
   /// Asks for the survey of a coming step to be made while its rows are in cache.
   void survey_at(Index step) { survey_step_ = step; }
@@ -59,6 +67,7 @@ class FluidSolver final : public Solver {
   Engine::Loads loads_;
   Index first_step_ = 0;
   Index survey_step_ = 0;
+  bool ends_once_steady_ = true;
 };
 
 SolverKind solver_kind();

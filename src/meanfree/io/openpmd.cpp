@@ -68,7 +68,8 @@ std::string File::make_way(const Words& names) {
 }
 
 SharedFile::Array File::add_mesh(const std::string& name, const std::string& component, const Dimension& dimension,
-                                 const Space& space, const Point& stagger, double time_offset, hdf5::Type type) {
+                                 const Space& space, const Words& axes, const Point& stagger, double time_offset,
+                                 hdf5::Type type) {
   const int dimensions = space.dimensions;
   const std::string path = make_way({"meshes", name, component});
   const SharedFile::Array array = file_.add(path, type, {space.cells.rend() - dimensions, space.cells.rend()});
@@ -81,7 +82,7 @@ SharedFile::Array File::add_mesh(const std::string& name, const std::string& com
     describe_record(record, dimension, time_offset);
     record.set_attribute("geometry", "cartesian");
     record.set_attribute("dataOrder", "C");
-    record.set_attribute("axisLabels", Words(axis_names.rend() - dimensions, axis_names.rend()));
+    record.set_attribute("axisLabels", Words(axes.rend() - dimensions, axes.rend()));
     record.set_attribute("gridSpacing", reversed(Point::from([&](int a) { return space.spacing(a); }), dimensions));
     record.set_attribute("gridGlobalOffset", reversed(space.lower, dimensions));
     set_number(record, "gridUnitSI", 1);

@@ -23,7 +23,8 @@ class File {
   /// Adds a scalar mesh for no component, and else that component of a vector. Its values are in SI units, with x
   /// running fastest, at `stagger` cells past the cells' corners.
   SharedFile::Array add_mesh(const std::string& name, const std::string& component, const Dimension& dimension,
-                             const Space& space, const Point& stagger, double time_offset, hdf5::Type type);
+                             const Space& space, const Words& axes, const Point& stagger, double time_offset,
+                             hdf5::Type type);
 
   /// The same for a record of particles, whose values times `unit` are in SI units. A particle stands for many, and
   /// its value for one of those. It goes as their number to the power `weighting`.

@@ -29,8 +29,7 @@ std::uint32_t colour(double share, bool diverging) {
   const auto& anchors = diverging ? signed_scale : rising;
   const double position = std::clamp(share, 0.0, 1.0) * 6;
   const int below = std::min(static_cast<int>(position), 5);
-  const Vec<std::uint32_t> mix(anchors[below] + (position - below) * (anchors[below + 1] - anchors[below]));
-  return mix[0] << 16 | mix[1] << 8 | mix[2];
+  return packed_colour(anchors[below] + (position - below) * (anchors[below + 1] - anchors[below]));
 }
 
 /// Calls `visit(share, label)` for up to `most` round values between the two ends.
@@ -88,7 +87,7 @@ class Canvas {
 
   /// Fills and frames `area` with `colour_at(x, y)`, each a share from the lower left corner.
   template <class ColourAt>
-  void paint(const Rectangle& area, const ColourAt& colour_at) {
+  void paint(const Rectangle& area, const ColourAt& colour_at, bool has_frame = true) {
     cairo_surface_flush(surface_.get());
     unsigned char* pixels = cairo_image_surface_get_data(surface_.get());
     const Index stride = cairo_image_surface_get_stride(surface_.get());
@@ -98,6 +97,7 @@ class Canvas {
       for (int i = 0; i < area.width; ++i) row[i] = colour_at((i + 0.5) / area.width, 1 - (j + 0.5) / area.height);
     }
     cairo_surface_mark_dirty(surface_.get());
+    if (!has_frame) return;
     cairo_rectangle(pen(), area.left - 0.5, area.top - 0.5, area.width + 1, area.height + 1);
     cairo_stroke(pen());
   }
@@ -115,7 +115,7 @@ class Canvas {
     cairo_restore(pen());
   }
 
-  void save(const Path& path) {
+  std::string png() const {
     std::string bytes;
     const auto collect = [](void* to, const unsigned char* data, unsigned size) {
       static_cast<std::string*>(to)->append(reinterpret_cast<const char*>(data), size);
@@ -123,9 +123,9 @@ class Canvas {
     };
     const cairo_status_t status = cairo_surface_write_to_png_stream(surface_.get(), collect, &bytes);
     if (status != CAIRO_STATUS_SUCCESS) {
-      throw RunError(fmt::format("{}: cannot be drawn: {}", path.string(), cairo_status_to_string(status)));
+      throw RunError(fmt::format("a picture cannot be drawn: {}", cairo_status_to_string(status)));
     }
-    write_file(path, bytes);
+    return bytes;
   }
 
  private:
@@ -215,7 +215,28 @@ void write_png(const FieldPicture& picture, const Path& path) {
                   canvas.text(label, bar.right() + 9, bar.bottom() - share * bar.height, 0);
                 });
   canvas.text(picture.value_label, bar.right() + 100, bar.top + bar.height / 2, 0.5, true);
-  canvas.save(path);
+  write_file(path, canvas.png());
+}
+
+std::string png_of(const ColourPicture& picture) {
+  constexpr std::size_t most_named = 8;
+  const Rectangle area{20, 44, static_cast<double>(picture.width), static_cast<double>(picture.height)};
+  const std::size_t named = std::min(picture.legend.size(), most_named);
+  Canvas canvas(std::max(area.right() + 190, 640.0),
+                std::max(area.bottom(), area.top + 24 * static_cast<double>(named)) + 20);
+  canvas.text(picture.title, area.left, 22, 0);
+  canvas.paint(
+      area,
+      [&](double x, double y) {
+        return picture.pixels[static_cast<Index>(x * area.width) + picture.width * static_cast<Index>(y * area.height)];
+      },
+      false);
+  for (std::size_t i = 0; i < named; ++i) {
+    const Rectangle patch{area.right() + 16, area.top + 24 * static_cast<double>(i), 14, 14};
+    canvas.paint(patch, [&](double /*x*/, double /*y*/) { return picture.legend[i].second; });
+    canvas.text(fmt::format("{:.18}", picture.legend[i].first), patch.right() + 8, patch.top + 7, 0);
+  }
+  return canvas.png();
 }
 
 void write_png(const BarPicture& picture, const Path& path) {
@@ -237,7 +258,7 @@ void write_png(const BarPicture& picture, const Path& path) {
                                                                                           : 0xffffff;
   });
   draw_axes(canvas, plot, picture.title, picture.across, up);
-  canvas.save(path);
+  write_file(path, canvas.png());
 }
 
 }  // namespace meanfree

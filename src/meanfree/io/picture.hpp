@@ -50,6 +50,23 @@ struct BarPicture {
   std::vector<double> values;
 };
 
+/// Pixels of 0xRRGGBB, from the lowest row on.
+struct ColourPicture {
+  std::string title;
+  Index width = 0;
+  Index height = 0;
+  std::vector<std::uint32_t> pixels;
+  std::vector<std::pair<std::string, std::uint32_t>> legend;
+};
+
+/// From red, green and blue, each from 0 to 255.
+inline std::uint32_t packed_colour(const Point& colour) {
+  const auto part = [&](int i) { return static_cast<std::uint32_t>(std::min(colour[i], 255.0)); };
+  return part(0) << 16 | part(1) << 8 | part(2);
+}
+
+std::string png_of(const ColourPicture& picture);
+
 /// The cells along each axis that get a pixel: all, unless there are thousands. These two need only the axes.
 std::array<std::vector<Index>, 2> shown_cells(const FieldPicture& picture);
 FieldPicture::Dot dot_at(const FieldPicture& picture, double across, double up, int kind);

@@ -55,6 +55,13 @@ class EngineOf final : public Engine {
     settle();
   }
 
+  void follow_edit() override {
+    forces_.runaway.fill(no_atom);
+    pairs_.update({}, true);
+    find_forces(0);
+    settle();
+  }
+
   /// The second half of a step's kick waits for the next drift, unless an atom may run away.
   void find_forces(double owed) {
     const double spare = std::max(problem_.longest_move() - 3 * pairs_.last_move(), 0.0);

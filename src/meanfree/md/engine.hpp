@@ -24,6 +24,9 @@ class Engine {
   virtual void verify() = 0;
   virtual void advance_to(Index last) = 0;
 
+  /// For after positions or velocities have been written.
+  virtual void follow_edit() = 0;
+
   virtual Energies energies() = 0;
   virtual double mean_square_displacement() = 0;
 

@@ -25,8 +25,25 @@ class MdSolver final : public Solver {
   double atoms() const { return static_cast<double>(problem_.system.count); }
   Work work() const override { return {atoms() * static_cast<double>(step() - first_step_), "atoms"}; }
 
-  std::vector<OutputKind> output_kinds() override {
-    return md::output_kinds({problem_, [this]() -> Engine& { return *engine_; }});
+  void extend_to(Index step) override { problem_.clock.steps = step; }
+
+  Source source() {
+    return {problem_, [this]() -> Engine& { return *engine_; }};
+  }
+
+  std::vector<OutputKind> output_kinds() override { return md::output_kinds(source()); }
+  std::unique_ptr<Access> access() override { return make_access(source()); }
+
+  ColumnUnits units() const override {
+    const Units& own = problem_.units;
+    ColumnUnits units = {{"time", own.time},
+                         {"energy", own.energy},
+                         {"temperature", own.temperature},
+                         {"pressure", own.pressure_name},
+                         {"velocity", fmt::format("{}/{}", own.length, own.time)},
+                         {"msd", fmt::format("{}²", own.length)}};
+    for (const char* name : {"x", "y", "z", "r"}) units[name] = own.length;
+    return units;
   }
 
   /// From a Lennard-Jones crystal with as many neighbours.

@@ -47,6 +47,16 @@ class EngineOf final : public Engine {
   std::uint64_t state_hash() override { return hash_state(state_); }
   Readings& readings() override { return readings_; }
 
+  void set_field(int component, const std::function<double(const Cell&)>& value) override {
+    state_.fields.set(component, value);
+  }
+
+  void set_particles(Index kind, std::span<const ParticleRow> rows) override {
+    if (state_.particles)
+      state_.particles->replace(kind, rows, state_.step, readings_.particles->tally(kind, false).own_count);
+    readings_.fields->forget();
+  }
+
   State<Real> state_;
   Readings readings_;
   double particle_steps_ = 0;

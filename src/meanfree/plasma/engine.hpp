@@ -22,6 +22,10 @@ class Engine {
 
   virtual std::uint64_t state_hash() = 0;
   virtual Readings& readings() = 0;
+
+  /// As `Maxwell::set` and `Populations::replace`.
+  virtual void set_field(int component, const std::function<double(const Cell&)>& value) = 0;
+  virtual void set_particles(Index kind, std::span<const ParticleRow> rows) = 0;
 };
 
 /// `step` is the first, for whose plasma it shares out the tiles.

@@ -31,6 +31,9 @@ Fact describe_species(const Problem& problem, std::size_t kind) {
   const auto fact = [&](const std::string& text) { return Fact{"species", species.name + ": " + text}; };
   if (species.is_test())
     return fact(fmt::format("{} test particle{}", species.at.size(), species.at.size() == 1 ? "" : "s"));
+  if (!species.listed.empty())
+    return fact(
+        fmt::format("{} particles from its file, up to {:.4g} per m^3", species.listed.size(), found.peak_density));
   if (found.peak_density == 0) return fact("its density is 0 at all samples, so this run may have none");
   return fact(fmt::format(
       "up to {:.4g} per m^3, {} per cell, {}", found.peak_density, species.per_cell,

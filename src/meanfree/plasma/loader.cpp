@@ -50,6 +50,33 @@ Point place_in_cell(const Problem& problem, const Species& species, Index home, 
   return {numbers[0], numbers[1], numbers[2]};
 }
 
+template <class Real>
+tiled::Particle<Real> particle_at(const Seed& seed, Index id, Index bin, const Point& u, double weight) {
+  tiled::Particle<Real> particle{.id = id, .bin = bin};
+  particle.numbers[tiled::cell] = tiled::encode_cell<Real>(Vec<Real>(seed.cell));
+  particle.numbers[tiled::weight] = static_cast<Real>(weight);
+  for (int a = 0; a < 3; ++a) {
+    particle.numbers[tiled::offset + a] = rounded_offset(static_cast<Real>(seed.offset[a]));
+    particle.numbers[tiled::momentum + a] = static_cast<Real>(u[a]);
+  }
+  return particle;
+}
+
+/// The seed at a place in the window, and the number of its tile, if that is an own one.
+std::optional<std::pair<Seed, Index>> seed_at(const Layout& layout, const Tiling& tiling, const Point& position) {
+  const Space space = layout.present();
+  Seed seed{space.cell_of(position)};
+  for (int a = 0; a < space.dimensions; ++a) {
+    seed.offset[a] = std::clamp(space.index_of(position[a], a) + 0.5 - static_cast<double>(seed.cell[a]), 0.0, 1.0);
+  }
+  settle(seed, layout);
+  const Cell stored = layout.stored(seed.cell + corner_of(layout.window()));
+  const Cell tile = tiling.tile_of(stored);
+  if (!contains(tiling.own, tile)) return {};
+  seed.cell = stored - corner_of(tiling.cells_of(tile));
+  return std::pair(seed, tiling.number_of(tile));
+}
+
 /// Gives the seeds their weights and momenta.
 template <class Real>
 void complete(const Problem& problem, Index kind, Index tile_number, std::vector<Seed>& seeds,
@@ -75,15 +102,10 @@ void complete(const Problem& problem, Index kind, Index tile_number, std::vector
   for (std::size_t i = 0; i < seeds.size(); ++i) {
     const Seed& seed = seeds[i];
     const Point deviates = spreads[i] == Point{} ? Point{} : Random(key, seed.home, seed.number).normal_vector();
-    tiled::Particle<Real> particle{.id = seed.home * std::max<Index>(species.per_cell, 1) + seed.number,
-                                   .bin = tile_number * std::ssize(problem.settings.species) + kind};
-    particle.numbers[tiled::cell] = tiled::encode_cell<Real>(Vec<Real>(seed.cell));
-    particle.numbers[tiled::weight] = static_cast<Real>(weights[i]);
-    for (int a = 0; a < 3; ++a) {
-      particle.numbers[tiled::offset + a] = rounded_offset(static_cast<Real>(seed.offset[a]));
-      particle.numbers[tiled::momentum + a] = static_cast<Real>(drifts[i][a] + spreads[i][a] * deviates[a]);
-    }
-    particles.push_back(particle);
+    particles.push_back(particle_at<Real>(seed, seed.home * std::max<Index>(species.per_cell, 1) + seed.number,
+                                          tile_number * std::ssize(problem.settings.species) + kind,
+                                          drifts[i] + Point::from([&](int a) { return spreads[i][a] * deviates[a]; }),
+                                          weights[i]));
   }
 }
 
@@ -210,29 +232,38 @@ void load_plasma(const Problem& problem, const Layout& layout, const Tiling& til
 
 template <class Real>
 std::vector<tiled::Particle<Real>> load_test_particles(const Problem& problem, const Tiling& tiling) {
-  const Layout& layout = problem.layout;
-  const Space& space = layout.space;
   std::vector<tiled::Particle<Real>> particles;
   for (Index kind = 0; const Species& species : problem.settings.species) {
-    for (Index id = 0; const Point& position : species.at) {
-      Seed seed{space.cell_of(position), {}, id++, 0};
-      for (int a = 0; a < space.dimensions; ++a) {
-        seed.offset[a] = std::clamp(space.index_of(position[a], a) + 0.5 - static_cast<double>(seed.cell[a]), 0.0, 1.0);
-      }
-      settle(seed, layout);
-      const Cell stored = layout.stored(seed.cell);
-      const Cell tile = tiling.tile_of(stored);
-      if (!contains(tiling.own, tile)) continue;
-      seed.cell = stored - corner_of(tiling.cells_of(tile));
-      std::vector<Seed> seeds = {seed};
-      std::vector<Point> positions = {position};
-      complete(problem, kind, tiling.number_of(tile), seeds, positions, particles);
+    for (Index id = 0; id < std::ssize(species.at); ++id) {
+      const auto found = seed_at(problem.layout, tiling, species.at[id]);
+      if (!found) continue;
+      std::vector<Seed> seeds = {{found->first.cell, found->first.offset, id, 0}};
+      std::vector<Point> positions = {species.at[id]};
+      complete(problem, kind, found->second, seeds, positions, particles);
     }
     ++kind;
   }
   return particles;
 }
 
+template <class Real>
+std::vector<tiled::Particle<Real>> load_listed(const Problem& problem, const Layout& layout, const Tiling& tiling,
+                                               Index kind, std::span<const ParticleRow> rows) {
+  std::vector<tiled::Particle<Real>> particles;
+  for (const ParticleRow& row : rows) {
+    const auto found = seed_at(layout, tiling, layout.space.wrapped(row.position));
+    if (!found) continue;
+    particles.push_back(particle_at<Real>(found->first, row.id,
+                                          found->second * std::ssize(problem.settings.species) + kind, row.motion,
+                                          row.weight / problem.weight_unit(kind)));
+  }
+  return particles;
+}
+
+template std::vector<tiled::Particle<float>> load_listed(const Problem&, const Layout&, const Tiling&, Index,
+                                                         std::span<const ParticleRow>);
+template std::vector<tiled::Particle<double>> load_listed(const Problem&, const Layout&, const Tiling&, Index,
+                                                          std::span<const ParticleRow>);
 template void load_plasma(const Problem&, const Layout&, const Tiling&, std::span<const Homes>,
                           const std::function<void(std::span<const tiled::Particle<float>>)>&);
 template void load_plasma(const Problem&, const Layout&, const Tiling&, std::span<const Homes>,

@@ -25,6 +25,11 @@ template <class Real>
 void load_plasma(const Problem& problem, const Layout& layout, const Tiling& tiling, std::span<const Homes> homes,
                  const std::function<void(std::span<const tiled::Particle<Real>>)>& take);
 
+/// Those of a list that lie in own tiles.
+template <class Real>
+std::vector<tiled::Particle<Real>> load_listed(const Problem& problem, const Layout& layout, const Tiling& tiling,
+                                               Index kind, std::span<const ParticleRow> rows);
+
 /// Those in own tiles.
 template <class Real>
 std::vector<tiled::Particle<Real>> load_test_particles(const Problem& problem, const Tiling& tiling);

@@ -131,16 +131,55 @@ void Maxwell<Real>::start(const std::vector<SelfField>& bunches) {
   for (const SelfField& bunch : bunches) add_initial(bunch);
   refresh();
   // B is given at the start, and is needed half a step before.
-  Differences<Real> half = wide_;
-  for (Difference<Real>& one : half)
-    one = {-one.in_line / 2, {-one.beside[0] / 2, -one.beside[1] / 2}, -one.diagonal / 2};
-  layout_.for_each_part(layout_.live(), domain_.own_cells(), [&](const CellBox& part, const Cell& /*offset*/) {
-    visit_back_end(domain_.device(), [&](auto& on) {
-      update_field<>(on, Update<Real>{true, problem_.settings.is_ckc, half, e, earlier_b, later_b}, part);
-    });
-  });
+  add_change_of_b(-0.5, earlier_b, later_b);
   share(later_b, true);
   update_b(0);
+}
+
+template <class Real>
+void Maxwell<Real>::add_change_of_b(Real steps, const Components<Real>& from, const Components<Real>& to) {
+  Differences<Real> part = wide_;
+  for (Difference<Real>& one : part)
+    one = {steps * one.in_line, {steps * one.beside[0], steps * one.beside[1]}, steps * one.diagonal};
+  layout_.for_each_part(layout_.live(), domain_.own_cells(), [&](const CellBox& box, const Cell& /*offset*/) {
+    visit_back_end(domain_.device(), [&](auto& on) {
+      update_field<>(on, Update<Real>{true, problem_.settings.is_ckc, part, e, from, to}, box);
+    });
+  });
+}
+
+template <class Real>
+void Maxwell<Real>::set(int component, const std::function<double(const Cell&)>& value) {
+  // B at the two half steps differs by the curl of E, and must follow a change of that.
+  const auto spread_b = [&](Real steps) {
+    if (component >= 3) return;
+    add_change_of_b(-steps, earlier_b, earlier_b);
+    add_change_of_b(steps, later_b, later_b);
+  };
+  spread_b(-0.5);
+  const std::vector<Field<Real>*> holders = holders_of(component);
+  layout_.for_each_part(layout_.window(), domain_.own_cells(), [&](const CellBox& part, const Cell& offset) {
+    std::array<std::vector<Real>, 2> held = {std::vector<Real>(volume(part)), std::vector<Real>(volume(part))};
+    holders.front()->FieldBase::read(part, held[0].data());
+    holders.back()->FieldBase::read(part, held[1].data());
+    for_each_cell(part, [&](const Cell& cell) {
+      const Index i = place_in(part, cell);
+      const double mean = value(cell + offset - corner_of(layout_.window()));
+      const double half = 0.5 * (held[1][i] - held[0][i]);
+      held[0][i] = static_cast<Real>(mean - half);
+      held[1][i] = static_cast<Real>(mean + half);
+    });
+    for (std::size_t n = 0; n < holders.size(); ++n) holders[n]->write(part, held[n].data());
+  });
+  share(e, false);
+  spread_b(0.5);
+  refresh();
+}
+
+template <class Real>
+void Maxwell<Real>::subtract(Field<Real>& field, Field<Real>& amount) {
+  visit_back_end(domain_.device(),
+                 [&](auto& on) { combine<>(on, field.own_cells(), field, Real(1), amount, Real(-1)); });
 }
 
 template <class Real>

@@ -27,6 +27,12 @@ class Maxwell {
   /// For after the own cells have been set.
   void refresh();
 
+  /// Sets a component of E or B, at the present time, to `value(cell)` for the window's cells from its corner on.
+  void set(int component, const std::function<double(const Cell&)>& value);
+
+  /// In the own cells.
+  void subtract(Field<Real>& field, Field<Real>& amount);
+
   /// The case's binomial passes, on the own cells.
   void smooth(Field<Real>& field);
 
@@ -45,6 +51,7 @@ class Maxwell {
   std::vector<Field<Real>*> holders_of(int component) const;
   void set_initial(const CellBox& box);
   void add_initial(const SelfField& bunch);
+  void add_change_of_b(Real steps, const Components<Real>& from, const Components<Real>& to);
   void finish(const Update<Real>& update, double step);
   void absorb_in_layers(const Update<Real>& update);
   void emit_lasers(const Update<Real>& update, double step);

@@ -64,12 +64,36 @@ template <class Real>
 void Populations<Real>::start() {
   store.pool.make_room(estimate_counts(problem_, layout_, store.tiling()));
   store.pool.send_segments();
-  const std::vector<tiled::Particle<Real>> tests = load_test_particles<Real>(problem_, store.tiling());
-  store.add(tests);
-  made += std::ssize(tests);
+  add(load_test_particles<Real>(problem_, store.tiling()));
   const Settings& settings = problem_.settings;
   load(std::vector(settings.species.size(), Homes{layout_.window()}));
+  for (Index kind = 0; kind < store.kinds(); ++kind) {
+    const std::vector<ParticleRow>& rows = settings.species[kind].listed;
+    if (!rows.empty()) make([&] { add(load_listed<Real>(problem_, layout_, store.tiling(), kind, rows)); });
+  }
   require_each_kind();
+}
+
+template <class Real>
+void Populations<Real>::add(std::span<const tiled::Particle<Real>> particles) {
+  store.add(particles);
+  made += std::ssize(particles);
+}
+
+template <class Real>
+void Populations<Real>::replace(Index kind, std::span<const ParticleRow> rows, Index step, Index dropped) {
+  // The fields stay as they are, so the fixed charge makes up for the change.
+  if (!problem_.settings.species[kind].has_self_field) {
+    if (replaced_charge_ == nullptr) replaced_charge_ = &fields_.add_field("replaced charge", false);
+    deposit(Task::charge, {kind, kind + 1}, *replaced_charge_);
+    fields_.subtract(*made_charge, *replaced_charge_);
+  }
+  for (Index slot = 0; slot < store.tiling().slots(); ++slot)
+    store.pool.segments[slot * store.kinds() + kind].count = 0;
+  store.pool.send_segments();
+  made -= dropped;
+  make([&] { add(load_listed<Real>(problem_, layout_, store.tiling(), kind, rows)); });
+  kick_back({kind, kind + 1}, step);
 }
 
 template <class Real>
@@ -101,7 +125,12 @@ void Populations<Real>::push_back() {
   const Settings& settings = problem_.settings;
   const bool has_beams = std::ranges::any_of(settings.species, &Species::has_self_field);
   if (settings.initial.is_zero() && settings.external.is_zero() && settings.lasers.empty() && !has_beams) return;
-  Sweep<Real> back = sweep_of(Task::kick, all_kinds(), find_visits(all_kinds(), store.pool.segments), 0);
+  kick_back(all_kinds(), 0);
+}
+
+template <class Real>
+void Populations<Real>::kick_back(Range kinds, Index step) {
+  Sweep<Real> back = sweep_of(Task::kick, kinds, find_visits(kinds, store.pool.segments), step);
   back.rules.share = -0.5;
   sweeper_->run(back);
 }
@@ -122,13 +151,14 @@ void Populations<Real>::require_each_kind() const {
 
 template <class Real>
 void Populations<Real>::load(std::span<const Homes> homes) {
+  make([&] { load_plasma<Real>(problem_, layout_, store.tiling(), homes, std::bind_front(&Populations::add, this)); });
+}
+
+/// Notes the charge of those that it adds.
+template <class Real>
+void Populations<Real>::make(const std::function<void()>& add_all) {
   std::vector<tiled::Segment> fresh = store.pool.segments;
-  store.domain().device().labelled("make particles", [&] {
-    load_plasma<Real>(problem_, layout_, store.tiling(), homes, [&](std::span<const tiled::Particle<Real>> particles) {
-      store.add(particles);
-      made += std::ssize(particles);
-    });
-  });
+  store.domain().device().labelled("make particles", add_all);
   for (std::size_t bin = 0; bin < fresh.size(); ++bin) {
     const tiled::Segment& all = store.pool.segments[bin];
     const bool is_cancelled = !problem_.settings.species[bin % store.kinds()].has_self_field;

@@ -31,6 +31,10 @@ class Populations {
   std::vector<SelfField> self_fields();
   void push_back();
 
+  /// Puts these, with their momenta at this step, in the place of all of a kind. `dropped` of those were in the domain
+  /// on this rank.
+  void replace(Index kind, std::span<const ParticleRow> rows, Index step, Index dropped);
+
   /// From this step to the next. It sets the fields' current.
   void advance(Index step);
 
@@ -57,6 +61,9 @@ class Populations {
 
  private:
   void load(std::span<const Homes> homes);
+  void add(std::span<const tiled::Particle<Real>> particles);
+  void make(const std::function<void()>& add_all);
+  void kick_back(Range kinds, Index step);
   void require_each_kind() const;
   void deposit(Task task, Range kinds, std::span<const tiled::Segment> segments,
                const Buffer<tiled::Segment>& on_device, Field<Real>& field, bool adds);
@@ -76,6 +83,7 @@ class Populations {
   Buffer<Visit> visits_;
   Buffer<tiled::Segment> fresh_;
   std::array<Buffer<Real>, 3> momenta_;
+  Field<Real>* replaced_charge_ = nullptr;
 };
 
 }  // namespace meanfree::plasma

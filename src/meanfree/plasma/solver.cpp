@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "meanfree/plasma/engine.hpp"
+#include "meanfree/plasma/access.hpp"
 #include "meanfree/plasma/facts.hpp"
 #include "meanfree/plasma/outputs/outputs.hpp"
 #include "meanfree/run/checkpoints.hpp"
@@ -27,6 +27,10 @@ class PlasmaSolver final : public Solver {
   double seconds_per_step(Device& device) const override { return estimate_step_seconds(problem_, device); }
   Index step() const override { return engine_->step(); }
   std::uint64_t state_hash() override { return engine_->state_hash(); }
+
+  ColumnUnits units() const override { return si_units(problem_.settings.space.dimensions); }
+  void extend_to(Index step) override { problem_.clock.steps = step; }
+  std::unique_ptr<Access> access() override { return make_access(problem_, *engine_); }
 
   Index particles() override {
     Index count = 0;

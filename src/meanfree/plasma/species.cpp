@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "meanfree/base/physical_constants.hpp"
+#include "meanfree/io/npy.hpp"
 #include "meanfree/io/openpmd.hpp"
 #include "meanfree/run/domain_settings.hpp"
 
@@ -41,7 +42,42 @@ void read_per_cell(const Value& value, int dimensions, Species& species) {
   }
 }
 
+void read_listed(const Value& table, const Space& space, Species& species) {
+  for (const char* key : {"density", "per_cell", "at", "u", "u_spread"}) {
+    if (table.find(key)) table[key].fail("'file' is given too, which has the particles; remove one of them");
+  }
+  const Value file = table["file"];
+  const Path path = file.path();
+  const int d = space.dimensions;
+  try {
+    const std::string bytes = read_file(path, std::size_t{1} << 36);
+    const NumberArray array = parse_npy(path, bytes);
+    if (array.shape.size() != 2 || array.shape[1] != d + 4) {
+      throw InputError(fmt::format("{}: give a row for each particle, with x, y, {}u_x, u_y, u_z and its weight",
+                                   path.string(), d == 3 ? "z, " : ""));
+    }
+    for (Index i = 0; i < array.shape[0]; ++i) {
+      const auto vector = [&](int first, int count) {
+        return Point::from([&](int a) { return a < count ? array[{i, first + a, 0}] : 0; });
+      };
+      species.listed.push_back({i, vector(0, d), vector(d, 3), array[{i, d + 3, 0}]});
+    }
+  } catch (const InputError& error) {
+    file.fail(error.what());
+  }
+  require_sound(file, space, species.listed);
+  // A bunch's own field is that of this mean.
+  Point sum;
+  double total = 0;
+  for (const ParticleRow& row : species.listed) {
+    sum += row.weight * row.motion;
+    total += row.weight;
+  }
+  for (int a = 0; a < 3; ++a) species.u[a] = sum[a] / total;
+}
+
 void read_places(const Value& table, const Space& space, Species& species) {
+  if (table.find("file")) return read_listed(table, space, species);
   const std::optional<Value> at = table.find("at");
   if (!at) {
     if (!table.find("density"))
@@ -56,7 +92,8 @@ void read_places(const Value& table, const Space& space, Species& species) {
 }
 
 Species read_one(const Value& table, const Space& space) {
-  table.allow({"name", "particle", "charge", "mass", "density", "per_cell", "u", "u_spread", "at", "self_field"});
+  table.allow(
+      {"name", "particle", "charge", "mass", "density", "per_cell", "u", "u_spread", "at", "file", "self_field"});
   Species species{table["name"].file_name(), table.origin()};
   read_particle(table, species);
   read_places(table, space, species);
@@ -80,6 +117,18 @@ Species read_one(const Value& table, const Space& space) {
 std::string stored_name(const Species& species) { return lower_case(openpmd::plain_name(species.name)); }
 
 }  // namespace
+
+void require_sound(const Value& origin, const Space& space, std::span<const ParticleRow> rows) {
+  for (const ParticleRow& row : rows) {
+    if (!space.holds(space.wrapped(row.position))) {
+      origin.fail(fmt::format("particle {} lies at {}, outside the domain; move or drop it", row.id,
+                              format_point(row.position, space.dimensions)));
+    }
+    if (row.weight > 0 && row.weight < 1e40 && norm(row.motion) <= largest_u) continue;
+    origin.fail(fmt::format("particle {} has u = {} and the weight {:g}; give γv/c up to {:g}, and a weight above 0",
+                            row.id, format_point(row.motion, 3), row.weight, largest_u));
+  }
+}
 
 std::vector<Species> read_species(const Value& root, const Space& space) {
   std::vector<Species> all;

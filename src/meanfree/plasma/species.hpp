@@ -1,9 +1,12 @@
 #pragma once
 
 #include "meanfree/domain/space.hpp"
-#include "meanfree/run/case.hpp"
+#include "meanfree/run/outputs/track.hpp"
 
 namespace meanfree::plasma {
+
+/// Its fourth power must fit float32.
+inline constexpr double largest_u = 1e9;
 
 /// A `[[species]]` table.
 struct Species {
@@ -17,11 +20,15 @@ struct Species {
   VectorFormula u;
   VectorFormula u_spread;
   std::vector<Point> at;
-  bool has_self_field = false;  ///< Then it is a bunch, and is made at the start alone.
+  std::vector<ParticleRow> listed;  ///< From a `file`.
+  bool has_self_field = false;      ///< Then it is a bunch, and is made at the start alone.
 
   /// Test particles feel the fields and make none.
   bool is_test() const { return !at.empty(); }
 };
+
+/// Throws an InputError for a particle that lies outside the space, or has no weight or too large a momentum.
+void require_sound(const Value& origin, const Space& space, std::span<const ParticleRow> rows);
 
 std::vector<Species> read_species(const Value& root, const Space& space);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <unordered_map>
 
 #include "meanfree/base/error.hpp"
 #include "meanfree/base/extent.hpp"
@@ -16,9 +17,6 @@ namespace {
 constexpr double few_samples = 1 << 15;
 constexpr double most_samples = 1 << 23;
 constexpr Index samples_at_once = 1 << 12;
-
-/// Its fourth power must fit float32.
-constexpr double largest_u = 1e9;
 
 /// Charges cancel if this share of them is left.
 constexpr double neutral = 1e-6;
@@ -118,6 +116,27 @@ void require_neutral(const Settings& settings, const std::vector<Findings>& part
       format_point(worst.worst_place, settings.space.dimensions)));
 }
 
+/// Returns the highest plasma frequency of a cell.
+double look_at_list(const Settings& settings, const Species& species, Survey::OfSpecies& found) {
+  if (!settings.has_background && !species.has_self_field) {
+    throw InputError(
+        fmt::format("{}: nothing is known to cancel the charge of particles from a file; set plasma.background = true, "
+                    "or give a beam self_field = true",
+                    species.origin));
+  }
+  const Space& space = settings.space;
+  const double cell_volume = space.spacing(0) * space.spacing(1) * (space.dimensions == 3 ? space.spacing(2) : 1);
+  std::unordered_map<Index, Vec<double, 2>> sums;
+  Vec<double, 2> highest;
+  for (const ParticleRow& row : species.listed) {
+    Vec<double, 2>& own = sums[place_in(box_up_to(space.cells), space.cell_of(space.wrapped(row.position)))];
+    own += row.weight / cell_volume * Vec<double, 2>(1, 1 / std::sqrt(1 + dot(row.motion, row.motion)));
+    highest = {std::max(highest[0], own[0]), std::max(highest[1], own[1])};
+  }
+  found.peak_density = highest[0];
+  return std::abs(species.charge) * std::sqrt(highest[1] / (si::permittivity * species.mass));
+}
+
 }  // namespace
 
 std::vector<double> densities_at(const Species& species, std::span<const Point> points, int dimensions) {
@@ -186,9 +205,11 @@ Survey::Survey(const Settings& settings, Index last_shift) : species(settings.sp
   for (Index from = 0; from < samples.counts[axis]; ++from)
     most_particles = std::max(most_particles, in_window(static_cast<double>(from)));
 
-  for (const Species& one : settings.species) {
-    first_particles += static_cast<double>(one.at.size());
-    most_particles += static_cast<double>(one.at.size());
+  for (auto found = species.begin(); const Species& one : settings.species) {
+    first_particles += static_cast<double>(one.at.size() + one.listed.size());
+    most_particles += static_cast<double>(one.at.size() + one.listed.size());
+    if (!one.listed.empty()) plasma_frequency = std::hypot(plasma_frequency, look_at_list(settings, one, *found));
+    ++found;
   }
 }
 

@@ -202,8 +202,15 @@ const std::string& Value::file_name() const {
 
 Path Value::path() const { return case_->folder_ / text(); }
 
-Case::Case(const Path& file, const Words& overrides)
-    : Case(parse_toml(read_file(file, largest_case), file.string()), file.parent_path(), overrides) {}
+Case::Case(const Path& file, const Words& overrides) : Case(read_file(file, largest_case), file, overrides, 0) {}
+
+Case::Case(const std::string& typed, const Path& file, const Words& overrides, int /*tag*/)
+    : Case(parse_toml(typed, file.string()), file.parent_path(), overrides) {
+  typed_ = typed;
+  for (const std::string& assignment : overrides) typed_ += "\n# --set " + assignment;
+}
+
+std::string Case::text() const { return typed_.empty() ? to_toml(root_) : typed_; }
 
 Case::Case(Setting root, Path folder, const Words& overrides) : root_(std::move(root)), folder_(std::move(folder)) {
   for (const std::string& assignment : overrides) apply_override(root_, assignment);

@@ -105,16 +105,22 @@ class Case {
 
   Value root() const { return {*this, root_, ""}; }
 
+  /// As it was typed, with its overrides as comments, or else as TOML.
+  std::string text() const;
+
   /// After all has been read: refuses a constant that an override added and nothing uses, which is a misspelling.
   void check_overrides_used() const;
 
  private:
   friend class Value;
 
+  Case(const std::string& typed, const Path& file, const Words& overrides, int /*tag*/);
+
   const Formula& constant(const std::string& name) const;
 
   Setting root_;
   Path folder_;
+  std::string typed_;
   mutable std::map<std::string, Formula> constants_;
   mutable Words resolving_;
   mutable std::set<std::string> used_;

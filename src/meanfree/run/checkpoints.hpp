@@ -32,6 +32,9 @@ class Checkpoints {
   /// the run could be rewound by mistake. Otherwise a record of the physics, with which `find` guards the results.
   void finish(ResultFolder& folder, Solver& solver, const OutputList& outputs, Index first_step);
 
+  /// For a state that a script may have changed within its step.
+  void forget_last() { written_ = std::min<Index>(written_, 0); }
+
   /// Collective. The caller has verified the state.
   void write(ResultFolder& folder, Solver& solver, const OutputList& outputs);
 

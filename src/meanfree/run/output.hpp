@@ -3,7 +3,6 @@
 #include <functional>
 #include <memory>
 
-#include "meanfree/io/csv.hpp"
 #include "meanfree/run/case.hpp"
 #include "meanfree/run/result_folder.hpp"
 
@@ -16,12 +15,9 @@ struct Frame {
   Index step;
   double time;
   std::string moment;  ///< That as text.
-  CsvTable* table;     ///< On the first rank, if the output has columns.
 
-  /// One or more rows, end to end. Those of the other ranks are ignored.
-  void append(std::span<const double> rows) const {
-    if (table != nullptr) table->append(step, time, rows);
-  }
+  /// Takes one or more rows, end to end. A table gets those of the first rank.
+  std::function<void(std::span<const double> rows)> append;
 
   /// For a picture.
   std::string title() const;

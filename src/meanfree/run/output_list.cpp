@@ -30,8 +30,10 @@ OutputList::OutputList(const Value& root, const std::vector<OutputKind>& kinds, 
     if (std::ranges::any_of(taken, clashes) || std::ranges::any_of(entries_, clashes, &Entry::name)) {
       table["name"].fail(fmt::format("'{}' is taken; choose another name", name));
     }
+    const Schedule schedule(table, clock);
+    std::unique_ptr<Output> output = kind.make(table);
     entries_.push_back(
-        {name, table.origin(), hash_meaning(table, {"every", "interval"}), Schedule(table, clock), kind.make(table)});
+        {{name, kind.name}, table.origin(), hash_meaning(table, {"every", "interval"}), schedule, std::move(output)});
   }
 }
 
@@ -94,7 +96,8 @@ void OutputList::restore(const CheckpointReader& checkpoint, Index step, const R
   }
 }
 
-void OutputList::open(ResultFolder& folder, Device& device) {
+void OutputList::open(ResultFolder& folder, Device& device, Profile& spent) {
+  spent_ = &spent;
   folder_ = &folder;
   device_ = &device;
   for (Entry& entry : entries_) {
@@ -123,8 +126,14 @@ Index OutputList::plan_pause(Index now, Index latest) {
 }
 
 void OutputList::write(Entry& entry, Index step) const {
-  device_->labelled("output " + entry.name, [&] {
-    entry.output->write({*folder_, entry.name, step, clock_.time(step), clock_.label(step), entry.table.get()});
+  const std::string label = "output " + entry.name;
+  const double time = clock_.time(step);
+  const auto append = [&](std::span<const double> rows) {
+    if (entry.table) entry.table->append(step, time, rows);
+  };
+  spent_->measure(label, [&] {
+    device_->labelled(label,
+                      [&] { entry.output->write({*folder_, entry.name, step, time, clock_.label(step), append}); });
   });
   entry.written = step;
 }

@@ -2,12 +2,13 @@
 
 #include "meanfree/device/device.hpp"
 #include "meanfree/io/checkpoint_file.hpp"
+#include "meanfree/io/csv.hpp"
 #include "meanfree/run/clock.hpp"
 #include "meanfree/run/output.hpp"
 
 namespace meanfree {
 
-/// A case's outputs, with their schedules and tables. All but `names` is collective.
+/// A case's outputs, with their schedules and tables. All but `names` and `named` is collective.
 class OutputList {
  public:
   /// `taken` are the names of the run's other files.
@@ -16,12 +17,19 @@ class OutputList {
   /// Of the files and folders that they may make.
   Words names() const;
 
+  struct Named {
+    std::string name;
+    std::string kind;
+  };
+
+  std::vector<Named> named() const { return {entries_.begin(), entries_.end()}; }
+
   /// Takes up where a checkpoint at this step left off. Changes no file, and throws an InputError for a table that
   /// cannot go on.
   void restore(const CheckpointReader& checkpoint, Index step, const ResultFolder& folder);
 
   /// Starts the tables, or cuts them back to the checkpoint.
-  void open(ResultFolder& folder, Device& device);
+  void open(ResultFolder& folder, Device& device, Profile& spent);
 
   /// The next step, `latest` at most, at which the solver must pause. The outputs are told of it.
   Index plan_pause(Index now, Index latest);
@@ -37,8 +45,7 @@ class OutputList {
   void save(CheckpointWriter& writer) const;
 
  private:
-  struct Entry {
-    std::string name;
+  struct Entry : Named {
     std::string origin;
     std::uint64_t meaning;  ///< Of its keys, but for the schedule.
     Schedule schedule;
@@ -62,6 +69,7 @@ class OutputList {
   std::map<std::string, Progress> restored_;
   ResultFolder* folder_ = nullptr;
   Device* device_ = nullptr;
+  Profile* spent_ = nullptr;
 };
 
 }  // namespace meanfree

@@ -1,29 +1,33 @@
 #pragma once
 
-#include <cstdio>
-
 #include "meanfree/base/stopwatch.hpp"
-#include "meanfree/domain/ranks.hpp"
 #include "meanfree/run/solver.hpp"
 
 namespace meanfree {
 
-/// Shows how far a run is: as a bar on a terminal, and elsewhere as a plain line now and then.
+/// Where progress is shown.
+struct Console {
+  std::function<void(const std::string&)> write;  ///< If anywhere.
+  int columns = 0;                                ///< Of a terminal or a notebook, or 0 for a log.
+};
+
+/// Shows how far a stretch of a run is: as a bar, or in a log as a plain line now and then.
 class Progress {
  public:
-  /// Shows nothing if `stream` is null. A launcher poses as a terminal even for a log, so ranks get no bar.
-  Progress(std::FILE* stream, const Ranks& ranks, const Clock& clock, Index first_step);
-  ~Progress();
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
+  /// A launcher poses as a terminal even for a log, so ranks get no bar.
+  Progress(Console console, const Ranks& ranks, const Solver& solver);
 
-  void show(Index step, const Work& work);
+  /// On the way to this step.
+  void show(Index last);
+
+  /// Ends the bar's line.
+  void end() const;
 
  private:
-  std::FILE* stream_;
-  const Clock& clock_;
+  Console console_;
+  const Solver& solver_;
   Index first_step_;
-  bool on_terminal_;
+  double first_updates_;
   Stopwatch stopwatch_;
   double shown_seconds_ = 0;
   double shown_share_ = 0;

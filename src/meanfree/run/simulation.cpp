@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 
 #include "meanfree/device/catalogue.hpp"
-#include "meanfree/run/progress.hpp"
+#include "meanfree/run/access.hpp"
+#include "meanfree/run/report.hpp"
 
 namespace meanfree {
 namespace {
 
 constexpr std::string_view kernel_file = "kernels.cl";
 
-Words own_files() { return {summary_file, checkpoint_file, checkpoint_draft}; }
+Words own_files() { return {summary_file, report_file, checkpoint_file, checkpoint_draft}; }
 
 std::unique_ptr<Solver> make_solver(const Value& root, const std::vector<SolverKind>& solvers,
                                     Circumstances circumstances, const CheckpointReader* checkpoint) {
@@ -26,6 +27,8 @@ std::unique_ptr<Solver> make_solver(const Value& root, const std::vector<SolverK
 Simulation::Simulation(const Case& settings, const std::vector<SolverKind>& solvers, const Circumstances& circumstances,
                        const std::optional<Path>& resume_in)
     : ranks_(circumstances.ranks),
+      title_(Path(settings.root().place()).stem().string()),
+      case_text_(settings.text()),
       is_resuming_(resume_in.has_value()),
       resumed_(resume_in ? Checkpoints::find(settings.root(), ranks_, *resume_in) : nullptr),
       first_step_(resumed_ ? Checkpoints::step_of(*resumed_) : 0),
@@ -58,78 +61,59 @@ double Simulation::estimate_seconds() {
   return ranks_.max(solver_->seconds_per_step(*device_)) * static_cast<double>(solver_->clock().steps);
 }
 
-Summary Simulation::run(const RunOptions& options) {
+void Simulation::start(RunOptions options) {
+  options_ = std::move(options);
   Words names = own_files();
   std::ranges::copy(outputs_.names(), std::back_inserter(names));
-  if (options.dump_kernels) {
+  if (options_.dump_kernels) {
     if (std::ranges::count(names, kernel_file) > 0) {
       throw InputError(
           fmt::format("--dump-kernels writes {}, which is an output's name; rename the output", kernel_file));
     }
     names.emplace_back(kernel_file);
   }
-  ResultFolder folder(ranks_, options.folder, names, options.overwrite);
-  ranks_.together([&] { start(folder, options); });
-  if (options.on_start) options.on_start();
-
-  Summary summary{
-      .first_step = first_step_, .cells = solver_->cells(), .ranks = ranks_.count(), .device = device_->info()};
-  const Stopwatch stopwatch;
-  // A device that has failed fails again in each later call, and only the first failure tells why.
-  const auto attempt = [&](const auto& work) {
-    try {
-      ranks_.together(work);
-    } catch (const std::exception& error) {
-      summary.status = "failed";
-      if (summary.error.empty()) summary.error = message_of(error);
-    }
-  };
-  attempt([&] {
-    loop(folder, options);
-    summary.status = solver_->step() == solver_->clock().steps ? "finished" : "stopped";
-  });
-  // The rows that lead up to a failure, and a picture of it, help to explain it.
-  if (has_gone_wrong_) attempt([&] { outputs_.write_failure(solver_->step()); });
-  summary.loop_seconds = stopwatch.seconds();
-  summary.steps = solver_->step();
-  summary.is_steady = solver_->is_steady();
-  summary.time_step = solver_->clock().step;
-  summary.moment = solver_->clock().label(summary.steps);
-  summary.updates = solver_->work().updates;
-  summary.time = solver_->clock().time(summary.steps);
-  attempt([&] {
-    summary.particles = solver_->particles();
-    summary.state_hash = solver_->state_hash();
-  });
-  attempt([&] {
-    if (ranks_.is_first()) write_file(folder.add(summary_file), to_json(summary));
-  });
-  return summary;
+  folder_ = std::make_unique<ResultFolder>(ranks_, options_.folder, names, options_.overwrite);
+  ranks_.together([&] { open(); });
+  first_facts_ = facts();
+  set_up_seconds_ = since_made_.seconds();
+  attempt([&] { outputs_.open(*folder_, *device_, spent_); });
 }
 
-void Simulation::start(ResultFolder& folder, const RunOptions& options) {
-  if (options.profile != nullptr) device_->record_in(*options.profile);
+void Simulation::open() {
+  if (options_.profile != nullptr) device_->record_in(*options_.profile);
   const bool goes_on = resumed_ != nullptr;
-  const auto open = [&] {
-    folder.open(goes_on);
-    if (options.dump_kernels && ranks_.is_first()) write_file(folder.add(kernel_file), device_->generated_source());
+  const auto open_folder = [&] {
+    folder_->open(goes_on);
+    if (options_.dump_kernels && ranks_.is_first()) write_file(folder_->add(kernel_file), device_->generated_source());
   };
   try {
     ranks_.together([&] {
-      if (goes_on) outputs_.restore(*resumed_, first_step_, folder);
+      if (goes_on) outputs_.restore(*resumed_, first_step_, *folder_);
       solver_->start(*device_);
       if (goes_on) solver_->restore(*resumed_, first_step_);
       device_->wait();
     });
   } catch (const RunError&) {
     // The source matters most where a driver has refused it.
-    if (options.dump_kernels && ranks_.count() == 1) open();
+    if (options_.dump_kernels && ranks_.count() == 1) open_folder();
     throw;
   }
   resumed_.reset();
-  open();
-  // It would speak of the earlier part, should this one be killed.
-  if (goes_on && ranks_.is_first()) std::filesystem::remove(folder.path() / summary_file);
+  open_folder();
+  // They would speak of the earlier part, should this one be killed.
+  for (const char* name : {summary_file, report_file}) {
+    if (goes_on && ranks_.is_first() && std::ranges::count(folder_->listed_files(), name) > 0)
+      std::filesystem::remove(folder_->path() / name);
+  }
+}
+
+/// A device that has failed fails again in each later call, and only the first failure tells why.
+void Simulation::attempt(const std::function<void()>& work) {
+  try {
+    ranks_.together(work);
+  } catch (const std::exception& error) {
+    if (error_.empty()) error_ = message_of(error);
+  }
 }
 
 /// If it fails, the outputs that show a failure are written.
@@ -142,31 +126,112 @@ void Simulation::watch(const std::function<void()>& work) {
   }
 }
 
-void Simulation::loop(ResultFolder& folder, const RunOptions& options) {
-  const Clock& clock = solver_->clock();
-  Progress progress(options.progress, ranks_, clock, first_step_);
-  outputs_.open(folder, *device_);
-  outputs_.write_due(first_step_);
-  for (Index now = first_step_; now < clock.steps; now = solver_->step()) {
+bool Simulation::advance(std::optional<Index> steps) {
+  if (!error_.empty()) return false;
+  const Index last = steps ? solver_->step() + *steps : std::numeric_limits<Index>::max();
+  if (steps && last > solver_->clock().steps) solver_->extend_to(last);
+  was_stopped_ = false;
+  const Stopwatch stopwatch;
+  Progress progress(options_.console, ranks_, *solver_);
+  attempt([&] { loop(last, progress); });
+  progress.end();
+  loop_seconds_ += stopwatch.seconds();
+  return error_.empty() && !was_stopped_;
+}
+
+void Simulation::loop(Index last, Progress& progress) {
+  const auto end = [&] { return std::min(last, solver_->clock().steps); };
+  outputs_.write_due(solver_->step());
+  for (Index now = solver_->step(); now < end(); now = solver_->step()) {
     enum : std::uint8_t { stops = 1, saves = 2 };
     const bool is_due = now > first_step_ && checkpoints_.is_due(now);
-    const int wishes =
-        ranks_.combined((options.stop != nullptr && *options.stop ? stops : 0) | (is_due ? saves : 0), std::bit_or<>());
+    const int wishes = ranks_.combined((options_.should_stop() ? stops : 0) | (is_due ? saves : 0), std::bit_or<>());
     if (wishes != 0) {
       // A state that is wrong must not take the place of a good one.
       watch([&] { solver_->verify(); });
-      device_->labelled("checkpoint", [&] { checkpoints_.write(folder, *solver_, outputs_); });
+      spent_.measure("checkpoints", [&] {
+        device_->labelled("checkpoint", [&] { checkpoints_.write(*folder_, *solver_, outputs_); });
+      });
     }
-    if ((wishes & stops) != 0) break;
-    const Index latest = std::min(clock.steps, round_up(now + 1, solver_->batch_steps()));
+    was_stopped_ = (wishes & stops) != 0;
+    if (was_stopped_) break;
+    const Index latest = std::min(end(), round_up(now + 1, solver_->batch_steps()));
     const Index pause = outputs_.plan_pause(now, checkpoints_.next_after(now, latest));
-    watch([&] { solver_->advance_to(pause); });
+    spent_.measure("steps", [&] { watch([&] { solver_->advance_to(pause); }); });
     outputs_.write_due(solver_->step());
-    progress.show(solver_->step(), solver_->work());
+    progress.show(end());
   }
-  watch([&] { solver_->verify(); });
-  device_->labelled("checkpoint", [&] { checkpoints_.finish(folder, *solver_, outputs_, first_step_); });
-  outputs_.write_last(solver_->step());
+}
+
+Summary Simulation::finish() {
+  const Stopwatch stopwatch;
+  if (error_.empty()) {
+    attempt([&] {
+      outputs_.write_due(solver_->step());
+      watch([&] { solver_->verify(); });
+      spent_.measure("checkpoints", [&] {
+        device_->labelled("checkpoint", [&] { checkpoints_.finish(*folder_, *solver_, outputs_, first_step_); });
+      });
+      outputs_.write_last(solver_->step());
+    });
+  }
+  // The rows that lead up to a failure, and a picture of it, help to explain it.
+  if (has_gone_wrong_) attempt([&] { outputs_.write_failure(solver_->step()); });
+  loop_seconds_ += stopwatch.seconds();
+
+  const Clock& clock = solver_->clock();
+  const Index step = solver_->step();
+  Summary summary{.is_steady = solver_->is_steady(),
+                  .first_step = first_step_,
+                  .steps = step,
+                  .time = clock.time(step),
+                  .moment = clock.label(step),
+                  .time_step = clock.step,
+                  .cells = solver_->cells(),
+                  .ranks = ranks_.count(),
+                  .device = device_->info(),
+                  .loop_seconds = loop_seconds_,
+                  .updates = solver_->work().updates};
+  const auto attempt_and_tell = [&](const std::function<void()>& work) {
+    attempt(work);
+    summary.error = error_;
+    summary.status = !error_.empty() ? "failed" : step == clock.steps ? "finished" : "stopped";
+  };
+  attempt_and_tell([&] {
+    summary.particles = solver_->particles();
+    summary.state_hash = solver_->state_hash();
+  });
+  attempt_and_tell([&] { write_report(summary); });
+  attempt_and_tell([&] {
+    if (ranks_.is_first()) write_file(folder_->add(summary_file), to_json(summary));
+  });
+  return summary;
+}
+
+std::unique_ptr<Access> Simulation::access() {
+  checkpoints_.forget_last();
+  return solver_->access();
+}
+
+void Simulation::write_report(const Summary& summary) {
+  Report report{title_, case_text_, summary, first_facts_, outputs_.named(), solver_->units(), spent_.seconds()};
+  report.seconds.emplace_back("set-up", set_up_seconds_);
+  report.scene = solver_->draw_bodies(true);
+  if (!ranks_.is_first()) return;
+  const std::string page = to_html(report, *folder_);
+  write_file(folder_->add(report_file), page);
+}
+
+std::vector<std::pair<std::string, double>> Simulation::totals() {
+  const std::vector<OutputKind> kinds = solver_->output_kinds();
+  const Case no_keys({}, {}, {});
+  const std::unique_ptr<Output> output = std::ranges::find(kinds, "totals", &OutputKind::name)->make(no_keys.root());
+  std::vector<std::pair<std::string, double>> totals;
+  const auto take = [&](std::span<const double> row) {
+    for (const std::string& column : output->columns()) totals.emplace_back(column, row[totals.size()]);
+  };
+  output->write({*folder_, title_, solver_->step(), solver_->clock().time(solver_->step()), {}, take});
+  return totals;
 }
 
 }  // namespace meanfree

@@ -9,8 +9,11 @@
 #include "meanfree/io/checkpoint_file.hpp"
 #include "meanfree/run/clock.hpp"
 #include "meanfree/run/output.hpp"
+#include "meanfree/run/units.hpp"
 
 namespace meanfree {
+
+class Access;
 
 /// Something that the solver chose or found, for `check` and the start of a run.
 struct Fact {
@@ -44,6 +47,11 @@ class Solver {
   virtual Index particles() = 0;
   virtual std::vector<Fact> facts() const = 0;
   virtual std::vector<OutputKind> output_kinds() = 0;
+  virtual ColumnUnits units() const = 0;
+
+  /// Collective. A PNG picture of the geometry on the first rank, if the solver has any. For a report, only of bodies
+  /// in 3D.
+  virtual std::string draw_bodies(bool /*is_for_report*/) const { return {}; }
 
   /// The time that a step will take on the chosen device, from a brief trial.
   virtual double seconds_per_step(Device& device) const = 0;
@@ -67,6 +75,12 @@ class Solver {
   /// Throws a RunError if the state goes wrong on the way, or is wrong at the last step. A run that becomes steady
   /// stops short, and its clock then ends there.
   virtual void advance_to(Index step) = 0;
+
+  /// Moves the clock's end to a later step.
+  virtual void extend_to(Index step) = 0;
+
+  /// To the state, once it has started.
+  virtual std::unique_ptr<Access> access() = 0;
 
   /// Throws a RunError if the present state is wrong.
   virtual void verify() = 0;

@@ -202,6 +202,11 @@ void Engine::advance(double time, double step) {
   find_forces(time, step);
 }
 
+void Engine::follow_edit() {
+  state.pairs.update({state.velocity, state.excess}, true);
+  find_forces(time_, 0);
+}
+
 void Engine::show(double time) {
   state.liquid.refresh_ghosts({state.velocity, state.excess});
   visit_back_end(device_, [&](auto& on) {

@@ -19,6 +19,9 @@ class Engine {
   /// To this time, by a step of this length.
   void advance(double time, double step);
 
+  /// For after the liquid has been written.
+  void follow_edit();
+
   /// Of the present state. The first is infinite if that is not sound.
   double most_speed() const { return most_[0]; }
   double most_acceleration() const { return most_[1]; }

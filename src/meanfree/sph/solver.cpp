@@ -4,7 +4,9 @@
 #include <fmt/ranges.h>
 
 #include "meanfree/base/stopwatch.hpp"
+#include "meanfree/geometry/fluid_census.hpp"
 #include "meanfree/run/checkpoints.hpp"
+#include "meanfree/run/scene.hpp"
 #include "meanfree/sph/outputs/outputs.hpp"
 
 namespace meanfree::sph {
@@ -38,8 +40,38 @@ class SphSolver final : public Solver {
   Work work() const override { return {particle_steps_, "particles"}; }
   Index batch_steps() const override { return 1; }
 
+  ColumnUnits units() const override { return si_units(problem_.settings.space.dimensions); }
+
+  Source source() {
+    return {problem_, [this]() -> Engine& { return *engine_; }};
+  }
+
+  std::unique_ptr<Access> access() override {
+    return make_access(source(), [this] { plan_step(); });
+  }
+
+  void extend_to(Index step) override {
+    problem_.settings.time.end.reset();
+    clock_.steps = step;
+  }
+
+  /// On a grid as fine as the particles, with the liquid as it starts.
+  std::string draw_bodies(bool is_for_report) const override {
+    const Settings& settings = problem_.settings;
+    const Space& space = settings.space;
+    if (!problem_.ranks.is_first() || (is_for_report && (space.dimensions == 2 || settings.bodies.empty()))) return {};
+    Grid grid{space.dimensions, Cell::from([&](int a) {
+                return a < space.dimensions ? std::llround(space.size[a] / settings.spacing) : 1;
+              }),
+              space.used(space.lower), settings.spacing};
+    if (space.dimensions == 2) grid.lower[2] = -settings.spacing / 2;
+    std::vector<Body> shown = settings.bodies;
+    for (const Liquid& liquid : settings.liquids) shown.push_back(liquid.region);
+    return draw_scene(MaterialMap(coarsened(grid, 1e6), std::move(shown), false), std::ssize(settings.bodies));
+  }
+
   std::vector<OutputKind> output_kinds() override {
-    const Source source{problem_, [this]() -> Engine& { return *engine_; }};
+    const Source source = this->source();
     return {totals_output(source), points_output(source), line_output(source),    force_output(source),
             track_output(source),  image_output(source),  snapshot_output(source)};
   }

@@ -112,6 +112,7 @@ class CpuEngine final : public Engine {
   }
 
   void write_populations(std::span<const Index> rows, const std::byte* from) override {
+    surveyed_step_ = -1;
     store_.write(rows, step(), reinterpret_cast<const Stored*>(from),
                  [&](Index run, const Stored* first, const Index* ports) { walls_.after(run, first, ports); });
   }

@@ -158,6 +158,15 @@ void Tracers::move(Cloud& cloud, const Drag& drag, Index steps) {
   particles.migrate();
 }
 
+void Tracers::apply(std::size_t kind, const ParticleEdit& edit) {
+  Cloud& cloud = clouds_[kind];
+  edit.apply("position", cloud.particles, cloud.particles.position, std::identity());
+  edit.apply("velocity", cloud.particles, cloud.velocity, std::identity());
+  cloud.particles.migrate();
+  cloud.flow.write(flow_around(cloud, step_));
+  copied_steps_[kind] = -1;
+}
+
 Index Tracers::total() const {
   Index count = 0;
   for (const Cloud& cloud : clouds_) count += cloud.particles.total();

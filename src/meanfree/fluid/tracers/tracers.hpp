@@ -4,6 +4,7 @@
 
 #include "meanfree/fluid/problem.hpp"
 #include "meanfree/fluid/tracers/kind.hpp"
+#include "meanfree/run/access.hpp"
 #include "meanfree/run/outputs/grid_fields.hpp"
 
 namespace meanfree::fluid {
@@ -30,6 +31,8 @@ class Tracers {
 
   /// At each multiple of the interval.
   void advance();
+
+  void apply(std::size_t kind, const ParticleEdit& edit);
 
   Index total() const;
   std::uint64_t hash() const;

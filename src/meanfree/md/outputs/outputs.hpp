@@ -1,6 +1,7 @@
 #pragma once
 
 #include "meanfree/md/engine.hpp"
+#include "meanfree/run/access.hpp"
 
 namespace meanfree::md {
 
@@ -20,6 +21,7 @@ struct Source {
 };
 
 std::vector<OutputKind> output_kinds(const Source& source);
+std::unique_ptr<Access> make_access(const Source& source);
 
 OutputKind rdf_output(const Source& source);
 OutputKind image_output(const Source& source);

@@ -8,7 +8,7 @@ OutputKind tracks(const Source& source) {
   const bool has_tests = std::ranges::any_of(settings.species, &Species::is_test);
   std::vector<Trackable> kinds;
   for (Index kind = 0; const Species& species : settings.species) {
-    const Index count = species.is_test()          ? std::ssize(species.at)
+    const Index count = species.per_cell == 0      ? std::ssize(species.at) + std::ssize(species.listed)
                         : settings.window.exists() ? Index{1} << 53
                                                    : species.per_cell * volume(box_up_to(settings.space.cells));
     const auto rows = [source, own = kind++](const std::vector<Index>& ids) {

@@ -25,6 +25,14 @@ class Snapshot : public Output {
         where_(read_where(table, source.problem.settings.space.dimensions)) {
     if (const auto names = table.find("species"))
       species_ = pick_species(source.species_names(), *names, species_table);
+    if (const auto given = table.find("centered")) is_centered_ = given->boolean();
+    if (const auto given = table.find("plane")) {
+      if (source.problem.settings.space.dimensions == 3) given->fail("names the axes of a 2D case; remove it");
+      if (given->choice({"xy", "xz"}) == 1) {
+        axes_ = {"x", "z", "y"};
+        signs_[2] = -1;
+      }
+    }
     Where::require_species(table, !species_.empty());
     if (species_.empty() || table.find("fields")) fields_ = pick_fields(source.fields(), table);
   }
@@ -46,11 +54,18 @@ class Snapshot : public Output {
     const Space space = readings.layout.present();
     const bool is_current = quantity >= first_of_j && quantity < charge_density;
     const SharedFile::Array array =
-        file.add_mesh(source_.fields()[field].name, quantity < charge_density ? axis_names[quantity % 3] : "",
-                      field_dimensions[std::min<std::size_t>(field, 4)], space, stagger_of(readings.layout, quantity),
+        file.add_mesh(source_.fields()[field].name, quantity < charge_density ? axes_[quantity % 3] : "",
+                      field_dimensions[std::min<std::size_t>(field, 4)], space, axes_,
+                      is_centered_ ? Point::all(0.5) : stagger_of(readings.layout, quantity),
                       is_current ? -0.5 * source_.problem.clock.step : 0, real_);
     const CellBox all = box_up_to(space.cells);
-    readings.fields->read(quantity, [&](const CellBox& box, std::span<const double> values) {
+    std::vector<double> turned;
+    readings.fields->read(quantity, is_centered_, [&](const CellBox& box, std::span<const double> values) {
+      if (quantity < charge_density && signs_[quantity % 3] < 0) {
+        turned.resize(values.size());
+        std::ranges::transform(values, turned.begin(), std::negate());
+        values = turned;
+      }
       for_each_stretch(box, all, [&](const Cell& start, Index length) {
         write_reals(array, place_in(all, start), values.subspan(place_in(box, start), length));
       });
@@ -70,14 +85,14 @@ class Snapshot : public Output {
     using Pick = std::function<double(const ParticleRow&)>;
     std::vector<std::pair<SharedFile::Array, Pick>> columns;
     for (int a = 0; a < dimensions; ++a) {
-      columns.emplace_back(file.add_values({name, "position", {1}}, axis_names[a], count, hdf5::Type::float64),
+      columns.emplace_back(file.add_values({name, "position", {1}}, axes_[a], count, hdf5::Type::float64),
                            [a](const ParticleRow& row) { return row.position[a]; });
-      file.add_constant({name, "positionOffset", {1}}, axis_names[a], count, 0);
+      file.add_constant({name, "positionOffset", {1}}, axes_[a], count, 0);
     }
     for (int a = 0; a < 3; ++a) {
-      columns.emplace_back(file.add_values({name, "momentum", {1, 1, -1}, 1}, axis_names[a], count, real_,
-                                           species.mass * si::light_speed),
-                           [a](const ParticleRow& row) { return row.motion[a]; });
+      columns.emplace_back(
+          file.add_values({name, "momentum", {1, 1, -1}, 1}, axes_[a], count, real_, species.mass * si::light_speed),
+          [a, sign = signs_[a]](const ParticleRow& row) { return sign * row.motion[a]; });
     }
     columns.emplace_back(file.add_values({name, "weighting", {}, 1}, "", count, hdf5::Type::float64),
                          &ParticleRow::weight);
@@ -103,6 +118,9 @@ class Snapshot : public Output {
   Source source_;
   hdf5::Type real_;
   Where where_;
+  bool is_centered_ = false;
+  Words axes_ = {"x", "y", "z"};
+  Point signs_ = Point::all(1);  ///< They keep the renamed axes right-handed.
   std::vector<FieldPick> fields_;
   std::vector<std::size_t> species_;
 };
@@ -110,7 +128,7 @@ class Snapshot : public Output {
 }  // namespace
 
 OutputKind snapshot_output(const Source& source) {
-  return {"snapshot", {"fields", "species", "where"}, [source](const Value& table) {
+  return {"snapshot", {"fields", "species", "where", "centered", "plane"}, [source](const Value& table) {
             return std::make_unique<Snapshot>(source, table);
           }};
 }

@@ -20,6 +20,18 @@ std::vector<Antenna> antennas_of(const Settings& settings) {
   return all;
 }
 
+/// For each cell of a box, the mean over it and the next ones along the axes on which `wider` has one more.
+std::vector<double> means_around(const std::vector<double>& values, const CellBox& wider, const CellBox& box) {
+  const CellBox around = box_up_to(sizes_of(wider) - sizes_of(box) + Cell::all(1));
+  std::vector<double> means;
+  for_each_cell(box, [&](const Cell& cell) {
+    double sum = 0;
+    for_each_cell(around, [&](const Cell& offset) { sum += values[place_in(wider, cell + offset)]; });
+    means.push_back(sum / static_cast<double>(volume(around)));
+  });
+  return means;
+}
+
 template <class Real>
 class FieldReadingsOf final : public FieldReadings {
  public:
@@ -68,6 +80,8 @@ class FieldReadingsOf final : public FieldReadings {
     return largest_by_tile() / largest;
   }
 
+  void forget() override { shown_ = {}; }
+
   bool owns(const Point& point) const override {
     const Layout& layout = state_.layout;
     return contains(state_.domain.own_cells(), layout.stored(cell_holding(layout, point) + corner_of(layout.window())));
@@ -84,20 +98,26 @@ class FieldReadingsOf final : public FieldReadings {
     return values;
   }
 
-  void read(Index quantity, const std::function<void(const CellBox&, std::span<const double>)>& visit) override {
+  void read(Index quantity, bool centered,
+            const std::function<void(const CellBox&, std::span<const double>)>& visit) override {
     const Pair<Real> fields = prepare(quantity);
     const double unit = unit_of(quantity);
     const CellBox window = state_.layout.window();
+    const Point stagger = stagger_of(state_.layout, quantity);
+    const Cell reach =
+        Cell::from([&](int a) { return centered && a < state_.layout.space.dimensions && stagger[a] == 0 ? 1 : 0; });
     state_.layout.for_each_part(window, state_.domain.own_cells(), [&](const CellBox& part, const Cell& offset) {
       for_each_slab(part, cells_at_once, [&](const CellBox& slab) {
+        const CellBox wider = joined(slab, moved(slab, reach));
         std::array<std::vector<Real>, 2> both;
         for (int n = 0; n < (fields[0] == fields[1] ? 1 : 2); ++n) {
-          both[n].resize(volume(slab));
-          fields[n]->FieldBase::read(slab, both[n].data());
+          both[n].resize(volume(wider));
+          fields[n]->FieldBase::read(wider, both[n].data());
         }
-        std::vector<double> values(volume(slab));
+        std::vector<double> values(volume(wider));
         std::ranges::transform(both[0], both[both[1].empty() ? 0 : 1], values.begin(),
                                [unit](Real a, Real b) { return unit * (Real(0.5) * (a + b)); });
+        if (reach != Cell{}) values = means_around(values, wider, slab);
         visit(moved(slab, offset - corner_of(window)), values);
       });
     });

@@ -44,12 +44,17 @@ class FieldReadings {
 
   virtual double gauss_error() = 0;
 
+  /// For after the particles have changed within a step.
+  virtual void forget() = 0;
+
   /// At points, in cells from the window's corner, that this rank `owns`. That call alone is not collective.
   virtual std::vector<double> sample(Index quantity, std::span<const Point> points) = 0;
   virtual bool owns(const Point& point) const = 0;
 
-  /// Calls `visit(box, values)` for the own cells of the window, counted from its corner, some at a time.
-  virtual void read(Index quantity, const std::function<void(const CellBox&, std::span<const double>)>& visit) = 0;
+  /// Calls `visit(box, values)` for the own cells of the window, counted from its corner, some at a time. They are at
+  /// the quantity's own points, or else `centered`.
+  virtual void read(Index quantity, bool centered,
+                    const std::function<void(const CellBox&, std::span<const double>)>& visit) = 0;
 };
 
 /// Of the particles of one kind that are in the domain.

@@ -20,13 +20,9 @@ class Snapshot : public Output {
   void write(const Frame& frame) override {
     if (!fields_.empty()) write_fields(frame);
     for (const Species& species : species_) {
-      const auto& [particles, velocity] = species.now();
-      const std::vector<Point> positions = particles.position.read();
-      const std::vector<Point> velocities = velocity.read();
-      std::vector<ParticleRow> rows;
-      for (const Index id : particles.id.read()) rows.push_back({id, positions[rows.size()], velocities[rows.size()]});
+      std::vector<ParticleRow> rows = species.rows();
       where_.keep(rows, frame.time, std::mem_fn(&ParticleRow::quantity));
-      PointFile<ParticleRow> file(particles.domain(), rows);
+      PointFile<ParticleRow> file(species.now().particles.domain(), rows);
       file.add<Point>("velocity", &ParticleRow::motion);
       file.write(frame.add_file("vtkhdf", species.name), frame.time);
     }

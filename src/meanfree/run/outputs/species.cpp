@@ -18,6 +18,15 @@ std::vector<ParticleRow> rows_of(const Species::State& state, const std::vector<
 
 }  // namespace
 
+std::vector<ParticleRow> Species::rows() const {
+  const auto& [particles, velocity] = now();
+  const std::vector<Point> positions = particles.position.read();
+  const std::vector<Point> velocities = velocity.read();
+  std::vector<ParticleRow> all;
+  for (const Index id : particles.id.read()) all.push_back({id, positions[all.size()], velocities[all.size()]});
+  return all;
+}
+
 std::vector<Species> choose_species(const std::vector<Species>& all, const Value& names) {
   Words known;
   for (const Species& species : all) known.push_back(species.name);

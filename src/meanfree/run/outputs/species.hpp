@@ -1,7 +1,7 @@
 #pragma once
 
 #include "meanfree/particles/particles.hpp"
-#include "meanfree/run/output.hpp"
+#include "meanfree/run/outputs/track.hpp"
 
 namespace meanfree {
 
@@ -15,6 +15,9 @@ struct Species {
   std::string name;
   Range ids;
   std::function<State()> now;  ///< Collective. In SI units, and valid until the next step.
+
+  /// Collective. The own ones of those.
+  std::vector<ParticleRow> rows() const;
 };
 
 /// For one name, or a list of them.

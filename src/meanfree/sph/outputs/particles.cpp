@@ -4,10 +4,9 @@
 #include "meanfree/sph/outputs/outputs.hpp"
 
 namespace meanfree::sph {
-namespace {
 
-/// "liquid" for all, and then the liquids' own names, each once.
-Words species_names(const Settings& settings) {
+Words Source::species_names() const {
+  const Settings& settings = problem.settings;
   Words names = {"liquid"};
   for (const Liquid& liquid : settings.liquids) {
     if (std::ranges::count(names, liquid.region.name) == 0) names.push_back(liquid.region.name);
@@ -15,21 +14,16 @@ Words species_names(const Settings& settings) {
   return names;
 }
 
-struct Row : ParticleRow {
-  float pressure;
-};
-
-/// The own particles of some of those, with these ids or with any.
-std::vector<Row> rows_of(const Source& source, std::span<const std::size_t> species, const std::vector<Index>& wanted) {
-  const Settings& settings = source.problem.settings;
-  const State& state = source.engine().state;
-  const Words names = species_names(settings);
+std::vector<LiquidRow> Source::rows(std::span<const std::size_t> species, const std::vector<Index>& wanted) const {
+  const Settings& settings = problem.settings;
+  const State& state = engine().state;
+  const Words names = species_names();
   std::vector<bool> is_shown;
   for (const Liquid& liquid : settings.liquids) {
     is_shown.push_back(
         std::ranges::any_of(species, [&](std::size_t i) { return i == 0 || names[i] == liquid.region.name; }));
   }
-  std::vector<Row> rows;
+  std::vector<LiquidRow> rows;
   state.liquid.for_each_range_of(wanted, [&](Range range) {
     const std::vector<Index> ids = state.liquid.id.read(range);
     const std::vector<Point> positions = state.liquid.position.read(range);
@@ -38,12 +32,14 @@ std::vector<Row> rows_of(const Source& source, std::span<const std::size_t> spec
     for (std::size_t i = 0; const std::int32_t liquid : state.source.read(range)) {
       if (is_shown[liquid])
         rows.push_back({{ids[i], settings.space.wrapped(positions[i]), velocities[i]},
-                        static_cast<float>(excesses[i] * source.pressure_unit())});
+                        static_cast<float>(excesses[i] * pressure_unit())});
       ++i;
     }
   });
   return rows;
 }
+
+namespace {
 
 class Snapshot : public Output {
  public:
@@ -52,8 +48,7 @@ class Snapshot : public Output {
         species_{0},
         where_(table, source.problem.settings.space.dimensions,
                {"velocity_x", "velocity_y", "velocity_z", "id", "pressure"}) {
-    if (const auto names = table.find("species"))
-      species_ = pick_species(species_names(source.problem.settings), *names, "liquid");
+    if (const auto names = table.find("species")) species_ = pick_species(source.species_names(), *names, "liquid");
     // It always has these.
     if (table.find("fields")) pick_fields({{"velocity"}, {"pressure"}}, table);
   }
@@ -61,11 +56,11 @@ class Snapshot : public Output {
   bool shows_failure() const override { return true; }
 
   void write(const Frame& frame) override {
-    std::vector<Row> rows = rows_of(source_, species_, {});
-    where_.keep(rows, frame.time, [](const Row& row, int n) { return n < 7 ? row.quantity(n) : row.pressure; });
-    PointFile<Row> file(source_.engine().state.domain, rows);
-    file.add<Vec<float>>("velocity", [](const Row& row) { return Vec<float>(row.motion); });
-    file.add<float>("pressure", &Row::pressure);
+    std::vector<LiquidRow> rows = source_.rows(species_);
+    where_.keep(rows, frame.time, [](const LiquidRow& row, int n) { return n < 7 ? row.quantity(n) : row.pressure; });
+    PointFile<LiquidRow> file(source_.engine().state.domain, rows);
+    file.add<Vec<float>>("velocity", [](const LiquidRow& row) { return Vec<float>(row.motion); });
+    file.add<float>("pressure", &LiquidRow::pressure);
     file.write(frame.add_file("vtkhdf"), frame.time);
   }
 
@@ -80,9 +75,9 @@ class Snapshot : public Output {
 OutputKind track_output(const Source& source) {
   const Census& census = source.problem.census;
   std::vector<Trackable> kinds;
-  for (const std::string& name : species_names(source.problem.settings)) {
+  for (const std::string& name : source.species_names()) {
     const auto rows = [source, species = kinds.size()](const std::vector<Index>& ids) {
-      const std::vector<Row> all = rows_of(source, {&species, 1}, ids);
+      const std::vector<LiquidRow> all = source.rows({&species, 1}, ids);
       return std::vector<ParticleRow>(all.begin(), all.end());
     };
     kinds.push_back({name, {0, census.is_exact ? std::llround(census.liquid) : Index{1} << 53}, kinds.empty(), rows});

@@ -1,0 +1,13 @@
+# Writes an include file with an entry {"NAME", {"BYTES", SIZE}} for each of the files.
+function(meanfree_embed output)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(entries "")
+  foreach(path ${ARGN})
+    get_filename_component(name ${path} NAME)
+    file(READ ${path} digits HEX)
+    file(SIZE ${path} size)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${digits}")
+    string(APPEND entries "{\"${name}\", {\"${bytes}\", ${size}}},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@entries@" @ONLY)
+endfunction()
