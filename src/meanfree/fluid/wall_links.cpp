@@ -86,7 +86,7 @@ std::optional<WallHit> find_wall(const MaterialMap& map, const Streaming& stream
   if (const Cut* back = map.cut(landing.cell, -link_offset(landing.q)); is_in_domain(map, landing.cell, back)) {
     return WallHit{1 - back->fraction, back->material};
   }
-  const bool is_sheet = is_on_face(beside) && map.material(cell + along_faces) == 0;
+  const bool is_sheet = beside != nullptr && is_on_face(beside) && map.material(cell + along_faces) == 0;
   return is_sheet ? hit_at(*beside) : std::nullopt;
 }
 

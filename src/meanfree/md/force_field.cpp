@@ -25,7 +25,8 @@ std::array<pairs::Curve, 2> curves_of(const Potential& potential) {
   std::array<pairs::Curve, 2> curves = {{{force, 1e-300, least, 1}, {energy, 1e-300, least, 1}}};
   // The scale is that of the well. Without one, it is that of the outer third.
   double well = 0;
-  for (double t = 0.99; t > std::max(least, 1e-4); t *= 0.97) {
+  for (int n = 0; 0.99 * std::pow(0.97, n) > std::max(least, 1e-4); ++n) {
+    const double t = 0.99 * std::pow(0.97, n);
     const double value = energy(t, 0);
     if (!(t > 0.45 || value <= unreachable * std::max(curves[1].scale, -well))) break;
     well = std::min(well, value);

@@ -73,7 +73,8 @@ double estimate_speed(const Settings& settings, const Ranks& ranks, const Sites&
 
 std::vector<float> dampings_at(const Settings& settings, std::span<const Point> points) {
   const int dimensions = settings.space.dimensions;
-  const std::vector<double> rates = finite_values(*settings.damping, points, dimensions, settings.origin, "damping");
+  const std::vector<double> rates =
+      finite_values(settings.damping.value_or(0), points, dimensions, settings.origin, "damping");
   if (const auto least = std::ranges::min_element(rates); least != rates.end() && *least < 0) {
     throw InputError(fmt::format("{}: damping is {:.3g} at {}; give 0 or more everywhere, as with max(0, ...)",
                                  settings.origin, *least, format_point(points[least - rates.begin()], dimensions)));
@@ -104,7 +105,7 @@ Census::Census(const Settings& settings, const Ranks& ranks) {
 }
 
 Sites Census::take_sites(const Settings& settings, const Ranks& ranks) {
-  if (sites) return *std::exchange(sites, std::nullopt);
+  if (std::optional<Sites> ready = std::exchange(sites, std::nullopt)) return std::move(*ready);
   Sites made = lay_out(settings, ranks, settings.spacing);
   require_seen(settings, ranks, made);
   return made;

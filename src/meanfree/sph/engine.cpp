@@ -185,7 +185,7 @@ void Engine::restore(const CheckpointReader& reader) {
 void Engine::advance(double time, double step) {
   tally_.fill(0);
   visit_back_end(device_, [&](auto& on) {
-    if (state.crowding) shift_liquid(on, state, step * most_speed());
+    shift_liquid(on, state, step * most_speed());
     move_liquid(on, state, step, tally_);
   });
   if (std::ranges::count(state.problem.settings.faces, FaceKind::open) > 0 &&
@@ -217,7 +217,7 @@ void Engine::find_forces(double time, double step) {
   tally_.fill(0);
   visit_back_end(device_, [&](auto& on) {
     accelerate(on, state, state.constants(time, step), state.problem.settings.gravity_at(time), tally_);
-    if (state.crowding) find_crowding(on, state, state.constants(time, step));
+    find_crowding(on, state, state.constants(time, step));
   });
   const std::vector<float> own = tally_.read(tally_.all());
   most_ = {own[most_speed_squared] < 1e30F ? std::sqrt(own[most_speed_squared]) : Box::infinity,

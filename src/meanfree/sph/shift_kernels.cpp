@@ -19,6 +19,7 @@ struct TakeCrowding {
 
 template <class On>
 void find_crowding(On& on, State& state, const Constants& constants) {
+  if (!state.crowding) return;
   const auto crowding = state.crowding->view(on);
   pairs::sum_pairs(on, "crowding by walls", state.walls_near_liquid, Crowding<true>{constants},
                    TakeCrowding<On>{crowding, false});
@@ -27,6 +28,7 @@ void find_crowding(On& on, State& state, const Constants& constants) {
 
 template <class On>
 void shift_liquid(On& on, State& state, double longest_move) {
+  if (!state.crowding) return;
   const auto positions = state.liquid.position.view(on);
   const auto crowding = state.crowding->view(on);
   const double reach = 2 * state.problem.settings.smoothing_length;

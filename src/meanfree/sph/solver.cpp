@@ -17,10 +17,11 @@ class SphSolver final : public Solver {
     const TimeSettings& time = problem_.settings.time;
     next_step_ = problem_.stable_step(0, norm(problem_.settings.gravity_at(0)));
     clock_ = time.clock(next_step_);
-    if (resumes_) step_ = Checkpoints::step_of(*circumstances.checkpoint);
+    const CheckpointReader* checkpoint = circumstances.checkpoint;
+    if (checkpoint != nullptr) step_ = Checkpoints::step_of(*checkpoint);
     if (time.step) return;
-    const double now = resumes_ ? circumstances.checkpoint->one<double>("time") : 0;
-    clock_.step = resumes_ ? circumstances.checkpoint->one<double>("time_step") : next_step_;
+    const double now = checkpoint != nullptr ? checkpoint->one<double>("time") : 0;
+    clock_.step = checkpoint != nullptr ? checkpoint->one<double>("time_step") : next_step_;
     clock_.now = {step_, now, now};
     forecast();
     // So that the run is refused as one that has passed its end.
@@ -87,12 +88,12 @@ class SphSolver final : public Solver {
   void plan_step() {
     next_step_ =
         problem_.stable_step(std::min(engine_->most_speed(), problem_.sound_speed), engine_->most_acceleration());
-    if (clock_.now) forecast();
+    forecast();
   }
 
   void forecast() {
     const std::optional<double> end = problem_.settings.time.end;
-    if (!end) return;
+    if (!end || !clock_.now) return;
     const double left = *end - clock_.now->time;
     clock_.steps =
         step_ + (left > 1e-12 * *end ? static_cast<Index>(std::clamp(std::ceil(left / next_step_), 1.0, 1e15)) : 0);

@@ -4,6 +4,7 @@ namespace meanfree::sph {
 
 template <class On>
 void move_walls(On& on, State& state, double time, double step) {
+  if (!state.moving) return;
   const Settings& settings = state.problem.settings;
   const MovingWalls& moving = *state.moving;
   std::vector<std::array<Pose, 3>> all = {{}};

@@ -22,7 +22,7 @@ struct LatticeKernels {
       unroll<0, L::size>([&](auto q) {
         const Stored* port = first + x + ports[q];
         // The hardware's own prefetching keeps up with the few arrays of a 2D lattice, but not with more.
-        if constexpr (L::dimensions == 3) __builtin_prefetch(port + 256 / sizeof(Stored), 0, 2);
+        if constexpr (L::dimensions == 3) __builtin_prefetch(reinterpret_cast<const char*>(port) + 256, 0, 2);
         f[opposite(q)] = Wide::load(port);
       });
       Vector<L, Wide> pull{};

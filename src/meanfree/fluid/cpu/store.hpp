@@ -62,7 +62,7 @@ class Store {
             // The next row comes from memory, and the next records from another core's cache.
             for (Index x = 0; x < std::min<Index>(span.size(), 4096 / sizeof(Stored)); x += 64 / sizeof(Stored)) {
               __builtin_prefetch(first + ports[q] + span.size() + x, 0, 2);
-              __builtin_prefetch(record + 4096 / sizeof(Stored) + x, std::is_const_v<Record> ? 0 : 1);
+              __builtin_prefetch(reinterpret_cast<const char*>(record + x) + 4096, std::is_const_v<Record> ? 0 : 1);
             }
             copy(first + ports[q], record, span.size());
           }

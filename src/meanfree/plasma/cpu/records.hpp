@@ -70,7 +70,7 @@ struct RecordForm {
 
   /// How many records a particle's block spans along an axis.
   static constexpr int span(int axis) {
-    return axis >= spread && axis < Quantity::dimensions ? Quantity::order + 1 : 1;
+    return Range{spread, Quantity::dimensions}.contains(axis) ? Quantity::order + 1 : 1;
   }
 
   /// Whether a pack of the record j rows and k layers into a block holds anything of that block.

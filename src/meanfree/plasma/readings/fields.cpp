@@ -126,7 +126,7 @@ class FieldReadingsOf final : public FieldReadings {
     if (quantity < first_of_j) return {fields.earlier_b[quantity - first_of_b], fields.later_b[quantity - first_of_b]};
     Field<Real>& field = quantity < charge_density ? *fields.j[quantity - first_of_j] : scratch(0);
     if (const std::pair wanted(quantity, state_.step); std::exchange(shown_, wanted) == wanted) return {&field, &field};
-    if (quantity >= first_density) {
+    if (quantity >= first_density && state_.particles) {
       state_.particles->deposit(Task::number, {quantity - first_density, quantity - first_density + 1}, field);
     } else if (quantity == charge_density && state_.particles) {
       state_.particles->deposit(Task::charge, {0, state_.particles->store.kinds()}, field);

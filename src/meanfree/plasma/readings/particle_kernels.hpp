@@ -15,7 +15,7 @@ struct Binning {
   double rest_energy;
   double scale;  ///< From a weight to a whole number, so that the order of a sum does not matter.
 
-  MEANFREE_INLINE Index whole(double weight) const { return static_cast<Index>(scale * weight + 0.5); }
+  MEANFREE_INLINE Index whole(double weight) const { return static_cast<Index>(std::floor(scale * weight + 0.5)); }
 
   /// -1 outside the ranges.
   template <class Position, class Momentum>
