@@ -169,6 +169,9 @@ void bind(nb::module_& module) {
   });
   module.def("leave", leave);
   module.def("to_toml", [](nb::handle given) { return to_toml(setting_of(given, "", "case")); });
+  module.def("time_step", [](nb::handle given) {
+    return Simulation(Case(setting_of(given, "", "case"), "", {}), all_solvers(), {.ranks = ranks()}).solver().clock().step;
+  });
   module.def(
       "main",
       [](Words words) {
@@ -183,6 +186,5 @@ void bind(nb::module_& module) {
 }  // namespace
 }  // namespace meanfree::python
 
-NB_MODULE(_core, module) {
-  meanfree::python::bind(module);
-}  // NOLINT(readability-identifier-naming,performance-unnecessary-value-param)
+// NOLINTNEXTLINE(readability-identifier-naming,performance-unnecessary-value-param)
+NB_MODULE(_core, module) { meanfree::python::bind(module); }

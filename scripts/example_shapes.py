@@ -47,6 +47,13 @@ def car() -> Array:
     return loft(np.concatenate([front, rings, back]))
 
 
+def capsule() -> Array:
+    """In millimetres: a blunt cone on a rounded shield, 100 wide."""
+    x, radius = np.array([[0, 0], [1, 14], [5, 32], [11, 47], [15, 50], [20, 49], [68, 18], [70, 0]]).T[:, :, None]
+    angle = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+    return loft(np.stack(np.broadcast_arrays(x, radius * np.cos(angle), radius * np.sin(angle)), axis=2))
+
+
 def artery() -> Array:
     """In millimetres: a tube that forks at the origin, with three open ends."""
     # Each has its angle from x in degrees, its length and its radius.
@@ -83,5 +90,6 @@ def rock() -> NDArray[np.uint8]:
 
 if __name__ == "__main__":
     write_stl("car.stl", car())
+    write_stl("tunnel.stl", capsule())
     write_stl("artery.stl", artery())
     np.save(EXAMPLES / "rock.npy", rock())

@@ -1,7 +1,10 @@
 import itertools
+import sys
 
 import pytest
-from support.program import Program
+from support.program import PACKAGE, Program
+
+sys.path.insert(0, str(PACKAGE))
 
 
 @pytest.fixture

@@ -43,6 +43,10 @@ void check_lane_moves() {
   for (Index i = 0; i < Wide::lanes; ++i) square[i] = Wide::load(&numbers[i * Wide::lanes]);
   Wide::transpose(square);
   for (Index n = 0; n < std::ssize(numbers); ++n) EXPECT_EQ(square[n % Wide::lanes].lane(n / Wide::lanes), numbers[n]);
+  const auto columns = Wide::load_columns([&](int lane) { return &numbers[lane * lane]; });
+  for (int n = 0; n < Wide::block_lanes; ++n) {
+    for (int lane = 0; lane < Wide::lanes; ++lane) EXPECT_EQ(columns[n].lane(lane), numbers[lane * lane + n]);
+  }
 
   check_property(50, [] {
     std::array<Real, Wide::lanes> given;
@@ -61,6 +65,7 @@ void check_lane_moves() {
       RC_ASSERT(whole[i] == static_cast<int>(is_chosen(value) ? min(value, Real(5)) : 1));
       RC_ASSERT(((is_chosen(values).bits() >> i) & 1) == (is_chosen(value) ? 1U : 0U));
       if (is_chosen(value)) {
+        RC_ASSERT(chosen.expanded(is_chosen(values)).lane(i) == value);
         RC_ASSERT(chosen.lane(next) == value);
         ++next;
       }

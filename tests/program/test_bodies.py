@@ -41,9 +41,10 @@ def test_shapes_have_their_volumes(meanfree, body, volume):
     assert solid_volume(meanfree, body, [-1] * 3, 2) == pytest.approx(volume, rel=0.01)
 
 
-def test_mesh_is_scaled_then_rotated_about_x_y_z_then_translated(meanfree, tmp_path):
+@pytest.mark.parametrize("place", [{"translate": [-5, -3, 3]}, {"center": [1, 1, 1]}])
+def test_mesh_is_scaled_then_rotated_about_x_y_z_then_placed(meanfree, tmp_path, place):
     file = meshes.write_stl(tmp_path / "ball.stl", 0.5 * meshes.sphere(12) + [1, 2, 3])
-    body = {"shape": "stl", "file": file, "scale": 2, "rotate": [90, 90, 90], "translate": [-5, -3, 3]}
+    body = {"shape": "stl", "file": file, "scale": 2, "rotate": [90, 90, 90]} | place
     case = fluid_case([4] * 3, [16] * 3, lower=[-1] * 3, time={"steps": 0}, boundary={"all": "wall"}, body=[body])
     case["output"] = [output("points", at=[[1, 1, 1], [1.9, 1, 1], [2.1, 1, 1]], fields=["material"])]
     assert list(meanfree.run(case).table("points")["material"]) == [1, 1, 0]

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
 BINARY = Path(os.environ.get("MEANFREE", ROOT / "build" / "meanfree")).resolve()
+PACKAGE = BINARY.parent / "python"
 DEVICE = os.environ.get("MEANFREE_TEST_DEVICE", "cpu")
 
 
@@ -85,6 +87,15 @@ class Program:
         command = [*launcher(ranks), BINARY, *map(str, arguments)]
         return subprocess.run(
             command, cwd=self.folder, capture_output=True, text=True, timeout=900, check=False, **options
+        )
+
+    def script(self, text, *arguments, ranks=None, python=sys.executable):
+        """Runs Python in the folder, with the package that was built."""
+        (self.folder / "script.py").write_text(text)
+        command = [*launcher(ranks), python, "script.py", *map(str, arguments)]
+        environment = os.environ | {"PYTHONPATH": str(PACKAGE)}
+        return subprocess.run(
+            command, cwd=self.folder, env=environment, capture_output=True, text=True, timeout=900, check=False
         )
 
     def attempt(self, case, *overrides, threads=None, device=DEVICE, ranks=None, resume=None, options=()):

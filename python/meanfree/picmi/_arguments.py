@@ -64,5 +64,5 @@ class Checked(picmistandard.PICMI_Extension):
             if name in self.only:
                 if (value.lower() if isinstance(value, str) else value) not in self.only[name]:
                     raise unsupported(self, name, value, f"give {' or '.join(map(repr, self.only[name]))}")
-            elif name in self._foreign or isinstance(value, str) or np.any(np.asarray(value, object) != 0):
+            elif name in self._foreign or isinstance(value, str) or any(np.asarray(value, object).flat):
                 raise unsupported(self, name, value)

@@ -1,6 +1,7 @@
 """PICMI's Simulation: it makes a case of its parts, and runs that."""
 
 import itertools
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,15 @@ def _set_aside(folder: Path) -> None:
     ):
         names = (Path(f"{folder}.old.{n}") for n in itertools.count(1))
         folder.rename(next(name for name in names if not name.exists()))
+
+
+def _delay_lasers(case: dict[str, Any]) -> None:
+    """WarpX's antennas are half a step late. With the same delay, the light's phase agrees too."""
+    if case["laser"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            step = _core.time_step(plain_case(case, Path(scratch)))
+        for laser in case["laser"]:
+            laser["peak_time"] += step / 2
 
 
 class Simulation(Checked, picmistandard.PICMI_Simulation):
@@ -89,6 +99,7 @@ class Simulation(Checked, picmistandard.PICMI_Simulation):
         case["time"] = self._time(steps)
         lasers = zip(self.lasers, self.laser_injection_methods, strict=True)
         case["laser"] = [laser_table(laser, antenna, frame) for laser, antenna in lasers]
+        _delay_lasers(case)
         case["external"] = external_table(self.applied_fields, frame)
         folder, case["output"] = outputs_of(self.diagnostics, names, frame)
         return case, folder

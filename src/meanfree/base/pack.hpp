@@ -126,6 +126,18 @@ class Pack {
   /// The chosen lanes, moved to the front. The others hold anything.
   Pack compressed(Mask chosen) const { return wrap(hn::Compress(v_, chosen.raw)); }
 
+  /// The first lanes, moved to the chosen ones. The others hold anything.
+  Pack expanded(Mask chosen) const {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    if constexpr (std::same_as<T, float>) return wrap({_mm512_maskz_expand_ps(chosen.raw.raw, v_.raw)});
+#endif
+    const hn::RebindToUnsigned<Tag> tag;
+    std::array<hwy::MakeUnsigned<T>, lanes> lower;
+    unroll<0, lanes>([&](auto lane) { lower[lane] = (1U << lane) - 1; });
+    const auto before = hn::PopulationCount(hn::And(hn::Set(tag, chosen.bits()), hn::LoadU(tag, lower.data())));
+    return at(Pack<Integer>::wrap(hn::BitCast(IntegerTag{}, before)));
+  }
+
   /// This pack with zero in the lanes from `count` on.
   Pack first(Index count) const { return wrap(hn::IfThenElseZero(hn::FirstN(Tag{}, count), v_)); }
   T sum() const { return hn::GetLane(hn::SumOfLanes(Tag{}, v_)); }
@@ -179,11 +191,21 @@ class Pack {
                          hn::OddEvenBlocks(b, hn::SwapAdjacentBlocks(a))};
       });
     }
-    const auto interleave = [](Vector a, Vector b) {
-      return std::pair{hn::InterleaveLower(Tag{}, a, b), hn::InterleaveUpper(Tag{}, a, b)};
-    };
-    if constexpr (block >= 4) pair_up<2>(packs, interleave);
-    if constexpr (block >= 2) pair_up<1>(packs, interleave);
+    transpose_in_blocks(packs);
+  }
+
+  /// Lane i of pack n is number n of the block at `address(i)`.
+  template <class Address>
+  MEANFREE_INLINE static std::array<Pack, block_lanes> load_columns(const Address& address) {
+    std::array<Pack, block_lanes> packs;
+#pragma GCC unroll 16
+    for (int i = 0; i < lanes; ++i) {
+      const Vector loaded = hn::LoadDup128(Tag{}, address(i));
+      Vector& pack = packs[i % block_lanes].v_;
+      pack = i < block_lanes ? loaded : hn::IfThenElse(hn::Not(hn::FirstN(Tag{}, i - i % block_lanes)), loaded, pack);
+    }
+    transpose_in_blocks(packs);
+    return packs;
   }
 
  private:
@@ -191,13 +213,22 @@ class Pack {
   friend class Pack;
 
   /// Replaces each two packs that lie `Distance` apart by the two that `shuffle` makes of them.
-  template <int Distance, class Shuffle>
-  MEANFREE_INLINE static void pair_up(std::array<Pack, lanes>& packs, const Shuffle& shuffle) {
+  template <int Distance, std::size_t Count, class Shuffle>
+  MEANFREE_INLINE static void pair_up(std::array<Pack, Count>& packs, const Shuffle& shuffle) {
 #pragma GCC unroll 16
-    for (int i = 0; i < lanes; ++i) {
+    for (std::size_t i = 0; i < Count; ++i) {
       if ((i & Distance) == 0)
         std::tie(packs[i].v_, packs[i + Distance].v_) = shuffle(packs[i].v_, packs[i + Distance].v_);
     }
+  }
+
+  template <std::size_t Count>
+  MEANFREE_INLINE static void transpose_in_blocks(std::array<Pack, Count>& packs) {
+    const auto interleave = [](Vector a, Vector b) {
+      return std::pair{hn::InterleaveLower(Tag{}, a, b), hn::InterleaveUpper(Tag{}, a, b)};
+    };
+    if constexpr (block_lanes >= 4) pair_up<2>(packs, interleave);
+    if constexpr (block_lanes >= 2) pair_up<1>(packs, interleave);
   }
 
   template <class Part>

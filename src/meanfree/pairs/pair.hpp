@@ -11,6 +11,7 @@ struct Law {
   static constexpr int other_values = 0;       ///< And each of the others.
   static constexpr bool meets_itself = false;  ///< Whether a particle is one of its own others.
   static constexpr bool is_mutual = false;     ///< Whether it takes the other's sums too, and adds to both.
+  static constexpr int costly_terms = 0;       ///< That `terms_of(pair)` gives, from its distance and values alone.
 };
 
 /// A particle and one other. On a CPU, `Value` is a pack with a pair in each lane. A lane's pair may then be past the
@@ -34,9 +35,13 @@ struct Pair {
     is_near = steps_squared < limit;
   }
 
+  MEANFREE_INLINE void find_terms(const AnyLaw& law) {
+    if constexpr (AnyLaw::costly_terms > 0) terms = law.terms_of(*this);
+  }
+
   /// As the other sees it.
   MEANFREE_INLINE Pair mirrored() const {
-    return {{-steps[0], -steps[1], -steps[2]}, steps_squared, unit, per_area, distance_squared, is_near, other, own};
+    return {{-steps[0], -steps[1], -steps[2]}, steps_squared, unit, per_area, distance_squared, is_near, other, own, terms};
   }
 
   std::array<Value, 3> steps;  ///< `apart()` over `unit`.
@@ -47,6 +52,7 @@ struct Pair {
   Condition is_near;
   std::array<Value, AnyLaw::own_values> own;
   std::array<Value, AnyLaw::other_values> other;
+  std::array<Value, AnyLaw::costly_terms> terms;
 };
 
 /// Adds a pair to the particle's sums alone.
@@ -62,6 +68,7 @@ MEANFREE_INLINE void add_to_one(const AnyLaw& law, const AnyPair& pair, Sums& su
 
 template <class AnyLaw, class AnyPair, class Sums>
 MEANFREE_INLINE void add_to_both(const AnyLaw& law, const AnyPair& pair, Sums& sums, Sums& others) {
+  static_assert(AnyLaw::is_mutual || AnyLaw::costly_terms == 0, "a law with costly terms must be mutual");
   if constexpr (AnyLaw::is_mutual) {
     law(pair, sums, others);
   } else {

@@ -34,6 +34,7 @@ struct SumMember : SumView<On, Real, AnyLaw, Take> {
         if (!pair.is_near || (skips_itself && other == cluster && each == member)) return;
         for (int n = 0; n < AnyLaw::other_values; ++n)
           pair.other[n] = this->other_values[other * AnyLaw::other_values + n][each];
+        pair.find_terms(this->law);
         add_to_one(this->law, pair, sums);
       });
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "meanfree/pairs/lanes.hpp"
+#include "meanfree/pairs/queue.hpp"
 #include "meanfree/pairs/sum_view.hpp"
 
 namespace meanfree::pairs {
@@ -58,12 +59,28 @@ struct SumBand : SumView<Cpu, Real, AnyLaw, Take> {
         [&](auto n) { pair.own[n] = In::own(this->own_values[cluster * AnyLaw::own_values + n], group); });
     const Values limit = Values::all(this->limit);
     const bool is_large = ahead * sizeof(Lent) > near_cache_bytes;
+    // Calls `visit(other, part, lends)` with `pair` set, for some of the list. The cluster itself comes before that.
+    const auto for_each_pack = [&](Range some, const auto& visit) MEANFREE_INLINED {
+      const auto meet = [&](Index other, int part, Values own_limit, auto lends) MEANFREE_INLINED {
+        unroll<0, AnyLaw::other_values>(
+            [&](auto n) { pair.other[n] = In::other(this->other_values[other * AnyLaw::other_values + n], part); });
+        pair.measure(own, In::other(this->other_places[other], part), own_limit);
+        visit(other, part, lends);
+      };
+      for (int part = 0; IsHalved && some.begin == span.first && part < In::parts; ++part) {
+        meet(cluster, part, select(In::is_same_member(group, part), AnyLaw::meets_itself ? limit : Values(-1), limit),
+             std::false_type{});
+      }
+      for (Index i = some.begin; i < some.end; ++i) {
+        const Index other = this->near[i];
+        if (IsHalved && is_large) prefetch(other + 6, ring);
+        unroll<0, In::parts>([&](auto part)
+                                 MEANFREE_INLINED { meet(other, part, limit, std::bool_constant<IsHalved>{}); });
+      }
+    };
     Sums sums;
     sums.fill(Values(0));
-    const auto add = [&](Index other, int part, Values own_limit, auto lends) MEANFREE_INLINED {
-      unroll<0, AnyLaw::other_values>(
-          [&](auto n) { pair.other[n] = In::other(this->other_values[other * AnyLaw::other_values + n], part); });
-      pair.measure(own, In::other(this->other_places[other], part), own_limit);
+    const auto add = [&](Index other, int part, auto lends) MEANFREE_INLINED {
       Sums added = sums;
       if constexpr (lends) {
         Sums& lent = ring[other & ring_mask][part];
@@ -75,15 +92,22 @@ struct SumBand : SumView<Cpu, Real, AnyLaw, Take> {
       }
       keep_near(pair, added, sums);
     };
-    for (int part = 0; IsHalved && part < In::parts; ++part) {
-      add(cluster, part, select(In::is_same_member(group, part), AnyLaw::meets_itself ? limit : Values(-1), limit),
-          std::false_type{});
-    }
-    for (Index i = span.first; i < span.first + span.near; ++i) {
-      const Index other = this->near[i];
-      if (IsHalved && is_large) prefetch(other + 6, ring);
-      unroll<0, In::parts>([&](auto part)
-                               MEANFREE_INLINED { add(other, part, limit, std::bool_constant<IsHalved>{}); });
+    const Index end = span.first + span.near;
+    if constexpr (AnyLaw::costly_terms == 0) {
+      for_each_pack({span.first, end}, add);
+    } else {
+      typename Queue<Real, AnyLaw>::Room room;
+      constexpr Index at_once = Queue<Real, AnyLaw>::most_packs / In::parts - 1;
+      for (Index first = span.first; first == span.first || first < end; first += at_once) {
+        const Range some{first, std::min(first + at_once, end)};
+        Queue<Real, AnyLaw> queue(room);
+        for_each_pack(some, [&](auto... /*where*/) MEANFREE_INLINED { queue.push(pair); });
+        queue.find_terms(this->law, pair);
+        for_each_pack(some, [&](auto... where) MEANFREE_INLINED {
+          queue.pop(pair);
+          add(where...);
+        });
+      }
     }
     return sums;
   }

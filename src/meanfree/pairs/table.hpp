@@ -34,7 +34,13 @@ MEANFREE_INLINE auto look_up(const Table& table, Integer record) {
   return numbers;
 }
 
-/// For a value that holds a whole number.
+/// The same for long tables, where no time goes into asking whether all records are in the window.
+template <int N, class Table, std::integral Integer>
+MEANFREE_INLINE auto look_up_anywhere(const Table& table, Integer record) {
+  return look_up<N>(table, record);
+}
+
+/// For a value that holds a whole number, from 0 to below 2²³.
 template <std::floating_point Real>
 MEANFREE_INLINE auto to_whole(Real value) {
   return static_cast<std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>>(value);
@@ -43,26 +49,33 @@ MEANFREE_INLINE auto to_whole(Real value) {
 #ifndef __CUDACC__
 template <class Real>
 MEANFREE_INLINE auto to_whole(Pack<Real> value) {
-  return value.whole();
+  const Pack<Real> unit_in_last_place(1 / std::numeric_limits<Real>::epsilon());
+  return (value + unit_in_last_place).bits() - unit_in_last_place.bits();
 }
 
 /// Loads and shuffles are several times as fast as gathers.
 template <int N, class Table, class Integer>
-MEANFREE_INLINE auto look_up(const Table& table, Pack<Integer> records) {
+MEANFREE_INLINE auto look_up_anywhere(const Table& table, Pack<Integer> records) {
   using Values = Pack<std::remove_cvref_t<decltype(table[0])>>;
   std::array<Values, N> numbers;
-  if (!(records > Pack<Integer>::all(Values::lanes - 1)).any()) {
-    unroll<0, N>([&](auto n) { numbers[n] = Values::load(&table[n * table_window]).at(records); });
-    return numbers;
-  }
+  std::array<std::make_unsigned_t<Integer>, Values::lanes> starts;
+  (records * Pack<Integer>::all(N)).store(reinterpret_cast<Integer*>(starts.data()));
+  // Lanes come from memory faster than from a register.
+  asm("" : "+m"(starts));
   const auto* const first = &table[table_window * N];
-  unroll<0, N, Values::lanes>([&]<int done>(Constant<done>) MEANFREE_INLINED {
-    std::array<Values, Values::lanes> square;
-    unroll<0, Values::lanes>(
-        [&](auto lane) { square[lane] = Values::load(first + Index{records.lane(lane)} * N + done); });
-    Values::transpose(square);
-    unroll<0, std::min<int>(Values::lanes, N - done)>([&](auto n) { numbers[done + n] = square[n]; });
+  unroll<0, N, Values::block_lanes>([&]<int done>(Constant<done>) MEANFREE_INLINED {
+    const auto columns = Values::load_columns([&](int lane) { return first + done + starts[lane]; });
+    unroll<0, std::min(Values::block_lanes, N - done)>([&](auto n) { numbers[done + n] = columns[n]; });
   });
+  return numbers;
+}
+
+template <int N, class Table, class Integer>
+MEANFREE_INLINE auto look_up(const Table& table, Pack<Integer> records) {
+  using Values = Pack<std::remove_cvref_t<decltype(table[0])>>;
+  if ((records > Pack<Integer>::all(Values::lanes - 1)).any()) return look_up_anywhere<N>(table, records);
+  std::array<Values, N> numbers;
+  unroll<0, N>([&](auto n) { numbers[n] = Values::load(&table[n * table_window]).at(records); });
   return numbers;
 }
 #endif

@@ -5,6 +5,7 @@
 #include "meanfree/base/physical_constants.hpp"
 #include "meanfree/device/cpu/machine.hpp"
 #include "meanfree/plasma/physics/path.hpp"
+#include "meanfree/plasma/tile_frame.hpp"
 
 namespace meanfree::plasma {
 namespace {
@@ -81,6 +82,22 @@ void Populations<Real>::add(std::span<const tiled::Particle<Real>> particles) {
 }
 
 template <class Real>
+std::vector<tiled::Particle<Real>> Populations<Real>::coasting(Index kind) {
+  std::vector<tiled::Particle<Real>> found;
+  for (const Visit& visit : find_visits({kind, kind + 1}, store.pool.segments)) {
+    const TileFrame<Real> frame(layout_, store.tiling(), visit.slot);
+    if (!frame.has_face) continue;
+    store.read(std::array{visit.slot * store.kinds() + kind}, [&](std::span<const tiled::Particle<Real>> all) {
+      std::ranges::copy_if(all, std::back_inserter(found), [&](const tiled::Particle<Real>& one) {
+        const Real* offset = &one.numbers[tiled::offset];
+        return frame.is_lost(tiled::decode_cell(one.numbers[tiled::cell]), {offset[0], offset[1], offset[2]});
+      });
+    });
+  }
+  return found;
+}
+
+template <class Real>
 void Populations<Real>::replace(Index kind, std::span<const ParticleRow> rows, Index step, Index dropped) {
   // The fields stay as they are, so the fixed charge makes up for the change.
   if (!problem_.settings.species[kind].has_self_field) {
@@ -88,11 +105,15 @@ void Populations<Real>::replace(Index kind, std::span<const ParticleRow> rows, I
     deposit(Task::charge, {kind, kind + 1}, *replaced_charge_);
     fields_.subtract(*made_charge, *replaced_charge_);
   }
+  const std::vector<tiled::Particle<Real>> kept = coasting(kind);
   for (Index slot = 0; slot < store.tiling().slots(); ++slot)
     store.pool.segments[slot * store.kinds() + kind].count = 0;
   store.pool.send_segments();
   made -= dropped;
-  make([&] { add(load_listed<Real>(problem_, layout_, store.tiling(), kind, rows)); });
+  make([&] {
+    store.add(kept);
+    add(load_listed<Real>(problem_, layout_, store.tiling(), kind, rows));
+  });
   kick_back({kind, kind + 1}, step);
 }
 

@@ -31,8 +31,8 @@ class Populations {
   std::vector<SelfField> self_fields();
   void push_back();
 
-  /// Puts these, with their momenta at this step, in the place of all of a kind. `dropped` of those were in the domain
-  /// on this rank.
+  /// Puts these, with their momenta at this step, in the place of all of a kind that are in the domain. This rank has
+  /// `dropped` of those.
   void replace(Index kind, std::span<const ParticleRow> rows, Index step, Index dropped);
 
   /// From this step to the next. It sets the fields' current.
@@ -60,6 +60,7 @@ class Populations {
   Index made = 0;                      ///< Its sum over the ranks is the count of those.
 
  private:
+  std::vector<tiled::Particle<Real>> coasting(Index kind);
   void load(std::span<const Homes> homes);
   void add(std::span<const tiled::Particle<Real>> particles);
   void make(const std::function<void()>& add_all);

@@ -67,7 +67,7 @@ SharedShape read_formula(const ShapeRequest& request) {
                                     request.invert);
 }
 
-/// Scales, then rotates about x, y and z, then translates.
+/// Scales, then rotates about x, y and z, then translates or centres.
 void place_triangles(const ShapeRequest& request, std::vector<Triangle>& triangles) {
   const Value& table = request.table;
   Point scale = Point::all(1);
@@ -79,11 +79,20 @@ void place_triangles(const ShapeRequest& request, std::vector<Triangle>& triangl
   const auto rotate = table.find("rotate");
   Pose pose = Pose::turned(rotate ? rotate->point(3) : Point{});
   if (const auto given = table.find("translate")) pose.shift = request.point_in_space(*given);
+  Box bounds;
   for (Triangle& triangle : triangles) {
     for (Point& p : triangle) {
       p = pose({p[0] * scale[0], p[1] * scale[1], p[2] * scale[2]});
       if (!(norm(p) < 1e50)) table.fail("the mesh reaches past 1e50 m; check the file and 'scale'");
+      bounds.include(p);
     }
+  }
+  const auto center = table.find("center");
+  if (!center) return;
+  if (table.find("translate")) center->fail("'translate' is given too; remove one of them");
+  const Point shift = request.point_in_space(*center) - bounds.center();
+  for (Triangle& triangle : triangles) {
+    for (Point& p : triangle) p += shift;
   }
 }
 
@@ -151,7 +160,7 @@ Body read_body(const Value& table, const Space& space, const std::string& defaul
   static const std::vector<ShapeKind> kinds = {{"sphere", {"center", "radius"}, read_sphere},
                                                {"box", {"lower", "size"}, read_box},
                                                {"cylinder", {"center", "radius", "axis", "length"}, read_cylinder},
-                                               {"stl", {"file", "scale", "rotate", "translate", "sheet"}, read_mesh},
+                                               {"stl", {"file", "scale", "rotate", "translate", "center", "sheet"}, read_mesh},
                                                {"formula", {"inside"}, read_formula},
                                                {"voxels", {"file", "solid"}, read_scan}};
   other_keys.insert(other_keys.begin(), {"name", "invert"});

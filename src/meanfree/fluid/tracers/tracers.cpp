@@ -160,10 +160,17 @@ void Tracers::move(Cloud& cloud, const Drag& drag, Index steps) {
 
 void Tracers::apply(std::size_t kind, const ParticleEdit& edit) {
   Cloud& cloud = clouds_[kind];
+  // The flow that a particle holds is that of its last move, so it changes only as the flow does from place to place.
+  const auto add_flow = [&](double sign) {
+    std::vector<Point> flows = cloud.flow.read();
+    for (auto flow = flows.begin(); const Point& here : flow_around(cloud, step_)) *flow++ += sign * here;
+    cloud.flow.write(flows);
+  };
+  add_flow(-1);
   edit.apply("position", cloud.particles, cloud.particles.position, std::identity());
   edit.apply("velocity", cloud.particles, cloud.velocity, std::identity());
   cloud.particles.migrate();
-  cloud.flow.write(flow_around(cloud, step_));
+  add_flow(1);
   copied_steps_[kind] = -1;
 }
 

@@ -35,7 +35,7 @@ struct Cubics {
   MEANFREE_INLINE auto piece(Value function, Value argument) const {
     const Value steps = argument * Value(per_step);
     const Value number = floor(min(max(steps, Value(0)), Value(pieces - 1)));
-    return std::pair(pairs::look_up<N>(table, pairs::to_whole(fma(function, Value(pieces), number))),
+    return std::pair(pairs::look_up_anywhere<N>(table, pairs::to_whole(fma(function, Value(pieces), number))),
                      min(steps - number, Value(1)));
   }
 
@@ -58,8 +58,7 @@ struct EamLaw : pairs::Law {
   MEANFREE_INLINE auto piece(const Pair& pair, Value distance) const {
     Value function(0);
     if constexpr (!IsOne) function = fma(pair.own[1], Value(kinds), pair.other[1]);
-    // Far pairs all read one record, which stays in the cache.
-    return cubics.template piece<N>(function, select(pair.is_near, distance, Value(0)));
+    return cubics.template piece<N>(function, distance);
   }
 
   Cubics<Table, Real> cubics;
@@ -72,12 +71,20 @@ struct EamDensity : EamLaw<Table, Real, IsOne> {
   static constexpr int other_values = own_values;
   static constexpr int results = 1;
   static constexpr bool is_mutual = true;
+  static constexpr int costly_terms = IsOne ? 1 : 2;
+
+  template <class Pair>
+  MEANFREE_INLINE auto terms_of(const Pair& pair) const {
+    const auto [numbers, x] = this->template piece<density_numbers<IsOne>>(pair, sqrt(pair.distance_squared));
+    decltype(pair.terms) densities;
+    for (int side = 0; side < costly_terms; ++side) densities[side] = polynomial<4>(numbers, 4 * side, x);
+    return densities;
+  }
 
   template <class Pair, class Sums>
   MEANFREE_INLINE void operator()(const Pair& pair, Sums& sums, Sums& others) const {
-    const auto [numbers, x] = this->template piece<density_numbers<IsOne>>(pair, sqrt(pair.distance_squared));
-    sums[0] = sums[0] + polynomial<4>(numbers, 0, x);
-    others[0] = others[0] + polynomial<4>(numbers, IsOne ? 0 : 4, x);
+    sums[0] = sums[0] + pair.terms[0];
+    others[0] = others[0] + pair.terms[costly_terms - 1];
   }
 };
 
@@ -85,9 +92,15 @@ template <class Table, class Real, bool IsOne>
 struct EamPush : EamLaw<Table, Real, IsOne> {
   static constexpr int own_values = IsOne ? 1 : 2;
   static constexpr int other_values = own_values;
+  static constexpr int costly_terms = 1;
 
   template <class Pair>
   MEANFREE_INLINE auto force_over_distance(const Pair& pair) const {
+    return pair.terms[0];
+  }
+
+  template <class Pair>
+  MEANFREE_INLINE auto terms_of(const Pair& pair) const {
     using Value = decltype(pair.distance_squared);
     const Value distance = sqrt(pair.distance_squared);
     const Value inverse = Value(1) / distance;
@@ -95,7 +108,7 @@ struct EamPush : EamLaw<Table, Real, IsOne> {
     const Value by_density =
         fma(pair.own[0], polynomial<3>(numbers, 4, x), pair.other[0] * polynomial<3>(numbers, IsOne ? 4 : 7, x));
     const Value slope = slope_of_cubic(numbers, x) * Value(this->cubics.per_step);
-    return (fma(polynomial<4>(numbers, 0, x), inverse, -slope) * inverse - by_density) * inverse;
+    return std::array{(fma(polynomial<4>(numbers, 0, x), inverse, -slope) * inverse - by_density) * inverse};
   }
 
   /// φ alone.
