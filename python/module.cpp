@@ -170,7 +170,10 @@ void bind(nb::module_& module) {
   module.def("leave", leave);
   module.def("to_toml", [](nb::handle given) { return to_toml(setting_of(given, "", "case")); });
   module.def("time_step", [](nb::handle given) {
-    return Simulation(Case(setting_of(given, "", "case"), "", {}), all_solvers(), {.ranks = ranks()}).solver().clock().step;
+    return Simulation(Case(setting_of(given, "", "case"), "", {}), all_solvers(), {.ranks = ranks()})
+        .solver()
+        .clock()
+        .step;
   });
   module.def(
       "main",

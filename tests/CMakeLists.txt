@@ -18,3 +18,8 @@ foreach(ranks 2 3 4 7)
                    $<TARGET_FILE:meanfree_tests> --gtest_filter=*Together* --gtest_brief=1)
   set_tests_properties(OnRanks.${ranks} PROPERTIES TIMEOUT 600)
 endforeach()
+
+# Only scripts/sanitize has the compiler for it.
+add_executable(fuzz_readers EXCLUDE_FROM_ALL fuzz/readers.cpp)
+target_link_libraries(fuzz_readers PRIVATE meanfree_core)
+target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "meanfree/device/cpu/machine.hpp"
 #include "support/devices.hpp"
 #include "support/property.hpp"
 
@@ -74,6 +75,16 @@ TEST_P(Buffers, ThatDoNotFitAreNamedAndLeaveTheDeviceUsable) {
   Buffer<int> small(*device, "small", 2);
   small.fill(7);
   EXPECT_EQ(small.read(small.all()), (std::vector{7, 7}));
+}
+
+TEST(CpuBuffers, ThatOnlyFitAloneAreRefusedBeforeTheSystemKillsTheProcess) {
+  constexpr Index bytes = 100 << 20;
+  DeviceInfo info = find_device("cpu");
+  info.memory = cpu::resident_memory() + 1.6 * bytes;
+  const std::unique_ptr<Device> device = open_device(info);
+  Buffer<char> first(*device, "first", bytes);
+  first.fill(1);
+  EXPECT_THROW(Buffer<char>(*device, "second", bytes), RunError);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Buffers,

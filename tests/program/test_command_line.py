@@ -69,7 +69,13 @@ def test_results_are_kept_and_overwrite_removes_only_its_own(meanfree):
     assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
 
     assert meanfree.call("run", "case.toml", "--out", folder, "--overwrite", "--set", "output=[]").returncode == 0
-    assert {path.name for path in folder.rglob("[!.]*")} == {"summary.json", "report.html", "notes.txt", "image", "best.png"}
+    assert {path.name for path in folder.rglob("[!.]*")} == {
+        "summary.json",
+        "report.html",
+        "notes.txt",
+        "image",
+        "best.png",
+    }
 
 
 def test_signal_stops_the_run_in_good_order_and_the_folder_is_locked(meanfree, tmp_path):

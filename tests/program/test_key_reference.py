@@ -1,5 +1,6 @@
 """The manual names each key that the program takes, and no other."""
 
+import itertools
 import re
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
@@ -52,7 +53,7 @@ def test_the_manual_has_the_keys_of_the_program(meanfree):
 
     # The first column of each table of keys.
     tables = re.findall(
-        r"^\| (?:key|`\[)[^\n]*\n\| -.*\n((?:\|.*\n)+)", text_of([*COMMON, *sum(PAGES.values(), [])]), re.M
+        r"^\| (?:key|`\[)[^\n]*\n\| -.*\n((?:\|.*\n)+)", text_of(itertools.chain(COMMON, *PAGES.values())), re.M
     )
     listed = {
         key for rows in tables for row in rows.splitlines() for key in re.findall(r"`\[*(\w+)", row.split("|")[1])

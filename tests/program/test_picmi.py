@@ -1,12 +1,13 @@
 """PICMI scripts, against closed forms."""
 
-import meanfree as mf
 import numpy as np
 import pytest
-from meanfree import picmi
 from openpmd_viewer import OpenPMDTimeSeries
 from support.plasma import EPS0, M_E, Q_E, C
 from support.program import EXAMPLES
+
+import meanfree as mf
+from meanfree import picmi
 
 SIDE = 20e-6
 
@@ -46,13 +47,13 @@ def test_the_langmuir_example_on_two_ranks_and_again(meanfree):
 
 def test_the_wakefield_example_keeps_the_axes_of_picmi(meanfree):
     text = (EXAMPLES / "python" / "picmi_wakefield.py").read_text()
-    assert meanfree.script(text.replace("max_steps=1400", "max_steps=700")).returncode == 0
+    assert meanfree.script(text.replace("max_steps=2000", "max_steps=1000")).returncode == 0
     series = OpenPMDTimeSeries("diags/diag1", backend="h5py")
-    (e_y, where), (b_x, _) = (series.get_field(*name, iteration=700) for name in ("Ey", "Bx"))
+    (e_y, where), (b_x, _) = (series.get_field(*name, iteration=1000) for name in ("Ey", "Bx"))
     assert where.axes == {0: "z", 1: "x"}
     assert abs(e_y).max() == pytest.approx(2 * np.pi * M_E * C**2 / (Q_E * 0.8e-6), rel=0.05)
     assert np.linalg.norm(e_y + C * b_x) < 0.05 * np.linalg.norm(e_y)
-    z, u_z, weight = series.get_particle(["z", "uz", "w"], iteration=700)
+    z, u_z, weight = series.get_particle(["z", "uz", "w"], iteration=1000)
     assert (z.mean(), u_z.mean(), weight.sum()) == pytest.approx((C * series.t[1] - 25e-6, 500, 1e10), rel=0.1)
 
 

@@ -7,7 +7,6 @@ import sys
 import threading
 import time
 
-import meanfree as mf
 import numpy as np
 import pytest
 from support import meshes
@@ -16,6 +15,8 @@ from support.md import crystal, lj, md_case
 from support.plasma import DENSITY, OMEGA_P, SKIN, C, electrons, plasma_case, random_case
 from support.program import DEVICE, EXAMPLES, PACKAGE, fluid_case, output
 from support.sph import sph_case
+
+import meanfree as mf
 
 CASES = {
     "fluid": with_tracers(vessel_case(3)),
@@ -193,7 +194,7 @@ def test_errors_are_exceptions_with_the_messages_of_the_command_line(meanfree):
 
     failing = simulate(VORTICES, overrides=["fluid.acceleration=[50, 0]"])
     for _ in range(2):
-        with pytest.raises(mf.RunError, match="fluid.speed"):
+        with pytest.raises(mf.RunError, match=r"fluid\.speed"):
             failing.run()
     assert mf.open(failing.out).report.exists()
     failing.close()
@@ -274,7 +275,8 @@ def test_an_exception_on_one_rank_ends_all(meanfree):
 
 
 def test_the_package_has_the_command_and_names_a_missing_library(meanfree):
-    text = "import sys, meanfree.__main__ as command\nstatus = command.main()\nassert 'numpy' not in sys.modules\nsys.exit(status)"
+    text = "import sys, meanfree.__main__ as command\nstatus = command.main()\n"
+    text += "assert 'numpy' not in sys.modules\nsys.exit(status)"
     assert meanfree.script(text, "examples").stdout == meanfree.call("examples").stdout
     assert meanfree.script(text, "run", "none.toml").returncode == 2
     with pytest.raises(ImportError, match="apt-get install libhwy-dev"), mf._libraries.name_missing_library():

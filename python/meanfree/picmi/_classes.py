@@ -7,7 +7,7 @@ import picmistandard as standard
 
 from meanfree.picmi._arguments import Checked
 
-Only = ClassVar[Mapping[str, tuple[object, ...]]]
+Only = Mapping[str, tuple[object, ...]]
 
 
 class Cartesian2DGrid(Checked, standard.PICMI_Cartesian2DGrid):
@@ -27,12 +27,12 @@ class ElectromagneticSolver(Checked, standard.PICMI_ElectromagneticSolver):
         *("field_smoother", "subcycling", "galilean_velocity"),
         *("divE_cleaning", "divB_cleaning", "pml_divE_cleaning", "pml_divB_cleaning"),
     )
-    only: Only = {"method": ("yee", "ckc"), "stencil_order": ([2, 2], [2, 2, 2]), "warpx_pml_ncell": (10,)}
+    only: ClassVar[Only] = {"method": ("yee", "ckc"), "stencil_order": ([2, 2], [2, 2, 2]), "warpx_pml_ncell": (10,)}
 
 
 class Species(Checked, standard.PICMI_Species):
     lacks = ("interactions",)
-    only: Only = {"method": ("boris", "vay")}
+    only: ClassVar[Only] = {"method": ("boris", "vay")}
 
 
 class MultiSpecies(Checked, standard.PICMI_MultiSpecies):
@@ -88,10 +88,10 @@ IN_OPENPMD = {"warpx_format": ("openpmd",), "warpx_openpmd_backend": ("h5",), "w
 class FieldDiagnostic(Checked, standard.PICMI_FieldDiagnostic):
     lacks = ("step_min", "number_of_cells", "lower_bound", "upper_bound")
     takes = ("warpx_file_prefix",)
-    only: Only = IN_OPENPMD | {"step_max": (None,)}
+    only: ClassVar[Only] = IN_OPENPMD | {"step_max": (None,)}
 
 
 class ParticleDiagnostic(Checked, standard.PICMI_ParticleDiagnostic):
     lacks = ("step_min",)
     takes = ("warpx_file_prefix",)
-    only: Only = IN_OPENPMD | {"step_max": (None,)}
+    only: ClassVar[Only] = IN_OPENPMD | {"step_max": (None,)}

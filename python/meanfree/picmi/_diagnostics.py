@@ -14,7 +14,7 @@ OF_PARTICLES = ("position", "momentum", "weighting", "x", "y", "z", "ux", "uy", 
 
 def _fields(diagnostic: Any, frame: Frame) -> list[str]:
     axes = dict(zip("xyz", "xyz" if frame.dimensions == 3 else "xzy", strict=True))
-    fields = []
+    fields: list[str] = []
     for name in ["E", "B", "J"] if diagnostic.data_list is None else diagnostic.data_list:
         if not re.fullmatch("rho|[EBJ][xyz]?", name):
             raise unsupported(diagnostic, "data_list", name, "give E, B, J, their components or rho")

@@ -43,7 +43,7 @@ class Frame:
         ]
         return f"({' && '.join(tests)} ? {formula} : 0)" if tests else formula
 
-    def formula(self, expression: str, named: Mapping[str, Any]) -> str:
+    def formula(self, expression: str | float, named: Mapping[str, Any]) -> str:
         """Expressions are in Python's syntax, with ^ for a power too, and `if(a, b, c)`."""
         text = re.sub(r"\b(if|lambda)\b", r"\1_", str(expression)).replace("^", "**")
         try:

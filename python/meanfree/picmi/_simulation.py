@@ -4,7 +4,7 @@ import itertools
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import picmistandard
 from pydantic import PrivateAttr
@@ -47,7 +47,7 @@ class Simulation(Checked, picmistandard.PICMI_Simulation):
 
     lacks = ("interactions", "injection_plane_positions")
     takes = ("warpx_use_filter", "warpx_particle_pusher_algo", "warpx_random_seed")
-    only: classes.Only = {
+    only: ClassVar[classes.Only] = {
         "gamma_boost": (1,),
         "warpx_current_deposition_algo": ("esirkepov",),
         "warpx_charge_deposition_algo": ("standard",),
@@ -108,7 +108,7 @@ class Simulation(Checked, picmistandard.PICMI_Simulation):
         domain = case["domain"] | ({"window": case["window"]["axis"]} if "window" in case else {})
         tables: list[dict[str, Any]] = []
         names: dict[Any, list[str]] = {}
-        each = []
+        each: list[Any] = []
         for added, layout, has_field in zip(self.species, self.layouts, self.initialize_self_fields, strict=True):
             if getattr(layout, "grid", None) not in (None, self.solver.grid):
                 raise unsupported(layout, "grid", "another", "give the solver's")
@@ -160,7 +160,7 @@ class Simulation(Checked, picmistandard.PICMI_Simulation):
         self.step()
 
     def initialize_inputs(self) -> None:
-        """WarpX's scripts call these two. The first checks the parts, and the second starts the run if it has an end."""
+        """WarpX's scripts call these two. The first checks the parts. The second starts a run that has an end."""
         self._case(0)
 
     def initialize_warpx(self) -> None:

@@ -48,10 +48,9 @@ def charge_and_mass(species: Any) -> dict[str, float]:
 def _per_cell(layout: Any, frame: Frame) -> int | list[int]:
     if isinstance(layout, classes.GriddedLayout):
         counts = list(layout.n_macroparticles_per_cell)
-        if len(counts) == 3 and frame.dimensions == 2:
-            # As in WarpX, the plane has the first two.
-            if counts.pop() != 1:
-                raise unsupported(layout, "n_macroparticles_per_cell", layout.n_macroparticles_per_cell, "give two")
+        # As in WarpX, the plane has the first two.
+        if len(counts) == 3 and frame.dimensions == 2 and counts.pop() != 1:
+            raise unsupported(layout, "n_macroparticles_per_cell", layout.n_macroparticles_per_cell, "give two")
         return counts * frame.dimensions if len(counts) == 1 else counts
     if not isinstance(layout, classes.PseudoRandomLayout) or layout.n_macroparticles_per_cell is None:
         raise unsupported(layout, "n_macroparticles", getattr(layout, "n_macroparticles", None), "give them per cell")
@@ -94,9 +93,9 @@ def _bunch(bunch: Any, layout: Any, seed: list[int], frame: Frame) -> tuple[NDAr
 def _listed(positions: Any, momenta: Any, weights: Any, frame: Frame, domain: dict[str, Any]) -> NDArray[Any]:
     """Those outside the domain are dropped."""
     u = [np.divide(part, constants.c) for part in momenta]
-    rows = np.column_stack(np.broadcast_arrays(*frame.place(positions), *frame.vector(u), weights))
+    rows: NDArray[Any] = np.column_stack(np.broadcast_arrays(*frame.place(positions), *frame.vector(u), weights))
     shares = (rows[:, : frame.dimensions] - domain["lower"]) / domain["size"]
-    return rows[np.all((shares >= 0) & (shares <= 1), axis=1)]
+    return rows.compress(np.all((shares >= 0) & (shares <= 1), axis=1), axis=0)
 
 
 def species_table(species: Any, layout: Any, seed: list[int], frame: Frame, domain: dict[str, Any]) -> dict[str, Any]:

@@ -41,7 +41,8 @@ struct Pair {
 
   /// As the other sees it.
   MEANFREE_INLINE Pair mirrored() const {
-    return {{-steps[0], -steps[1], -steps[2]}, steps_squared, unit, per_area, distance_squared, is_near, other, own, terms};
+    return {
+        {-steps[0], -steps[1], -steps[2]}, steps_squared, unit, per_area, distance_squared, is_near, other, own, terms};
   }
 
   std::array<Value, 3> steps;  ///< `apart()` over `unit`.

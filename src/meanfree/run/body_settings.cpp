@@ -157,12 +157,13 @@ struct ShapeKind {
 }  // namespace
 
 Body read_body(const Value& table, const Space& space, const std::string& default_name, Words other_keys) {
-  static const std::vector<ShapeKind> kinds = {{"sphere", {"center", "radius"}, read_sphere},
-                                               {"box", {"lower", "size"}, read_box},
-                                               {"cylinder", {"center", "radius", "axis", "length"}, read_cylinder},
-                                               {"stl", {"file", "scale", "rotate", "translate", "center", "sheet"}, read_mesh},
-                                               {"formula", {"inside"}, read_formula},
-                                               {"voxels", {"file", "solid"}, read_scan}};
+  static const std::vector<ShapeKind> kinds = {
+      {"sphere", {"center", "radius"}, read_sphere},
+      {"box", {"lower", "size"}, read_box},
+      {"cylinder", {"center", "radius", "axis", "length"}, read_cylinder},
+      {"stl", {"file", "scale", "rotate", "translate", "center", "sheet"}, read_mesh},
+      {"formula", {"inside"}, read_formula},
+      {"voxels", {"file", "solid"}, read_scan}};
   other_keys.insert(other_keys.begin(), {"name", "invert"});
   const ShapeKind& kind = table.variant("shape", kinds, std::move(other_keys));
 

@@ -49,6 +49,13 @@ class PlacedError : public InputError {
 
 bool contains(const Words& words, const std::string& word) { return std::ranges::count(words, word) > 0; }
 
+std::vector<Value> limited_entries(const Value& value) {
+  constexpr std::size_t most = 10'000;
+  const std::size_t count = value.setting().children.size();
+  if (count > most) value.fail(fmt::format("has {} entries, and the limit is {}; join or remove some", count, most));
+  return value.entries();
+}
+
 }  // namespace
 
 Value::Value(const Case& owner, const Setting& setting, std::string key)
@@ -109,7 +116,7 @@ std::vector<Value> Value::tables(const std::string& key) const {
   const std::optional<Value> found = find(key);
   if (!found) return {};
   found->expect(Setting::Kind::list, fmt::format("tables that each start with [[{}]]", key));
-  return found->entries();
+  return limited_entries(*found);
 }
 
 Formula Value::formula(Variables allowed, const Words& further) const {
@@ -213,12 +220,13 @@ Case::Case(const std::string& typed, const Path& file, const Words& overrides, i
 std::string Case::text() const { return typed_.empty() ? to_toml(root_) : typed_; }
 
 Case::Case(Setting root, Path folder, const Words& overrides) : root_(std::move(root)), folder_(std::move(folder)) {
+  fold_keys(root_);
   for (const std::string& assignment : overrides) apply_override(root_, assignment);
   constants_ = constants_for(this->root());
   const std::optional<Value> constants = this->root().find("constants");
   if (!constants) return;
   if (!constants->is(Setting::Kind::table)) constants->fail("give one table, as [constants] starts");
-  for (const Value& entry : constants->entries()) {
+  for (const Value& entry : limited_entries(*constants)) {
     if (constants_.contains(entry.name()) || Formula::reserves(entry.name())) {
       entry.fail(fmt::format("'{}' is built in and cannot be redefined; choose another name", entry.name()));
     }

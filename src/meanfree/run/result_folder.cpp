@@ -38,6 +38,19 @@ void ResultFolder::refuse_results() const {
   }
 }
 
+void ResultFolder::refuse_files_of_others(bool goes_on) const {
+  // The results were copied without their hidden files. The checkpoint vouches for the tables.
+  if (goes_on && !fs::exists(path_ / list_name)) return;
+  const Words listed = listed_files();
+  for (const std::string& name : names_) {
+    if (name == list_name || name.starts_with(checkpoint_file) || !fs::is_regular_file(path_ / name)) continue;
+    if (std::ranges::count(listed, name) > 0) continue;
+    throw InputError(
+        fmt::format("{}: would be replaced, and no run has written it; move it, or choose another folder with --out",
+                    (path_ / name).string()));
+  }
+}
+
 void ResultFolder::open(bool goes_on) {
   if (!ranks_.is_first()) return;
   try {
@@ -49,6 +62,7 @@ void ResultFolder::open(bool goes_on) {
           fmt::format("{}: another run is writing here; choose another folder with --out", path_.string()));
     }
     refuse_results();
+    refuse_files_of_others(goes_on);
     if (!goes_on) remove_earlier_run();
     list_ = std::make_unique<OutputFile>(path_ / list_name, goes_on ? -1 : 0);
   } catch (const fs::filesystem_error& error) {

@@ -36,6 +36,7 @@ class ResultFolder {
 
  private:
   void refuse_results() const;
+  void refuse_files_of_others(bool goes_on) const;
   void remove_earlier_run() const;
 
   Ranks ranks_;

@@ -5,25 +5,28 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 #include <sstream>
 
 #include "meanfree/base/error.hpp"
+#include "meanfree/base/text.hpp"
 
 namespace meanfree {
 namespace {
 
 using PlaceOf = std::function<std::string(const toml::source_region&)>;
 
-Setting convert(const toml::node& node, std::string name, const PlaceOf& place_of) {
+Setting convert(const toml::node& node, std::string name, const PlaceOf& place_of, int depth = 0) {
   Setting setting{.name = std::move(name), .place = place_of(node.source())};
+  limit_depth(depth, setting.place);
   if (const toml::table* table = node.as_table()) {
     for (const auto& [key, child] : *table) {
-      setting.children.push_back(convert(child, std::string(key.str()), place_of));
+      setting.children.push_back(convert(child, std::string(key.str()), place_of, depth + 1));
     }
   } else if (const toml::array* array = node.as_array()) {
     setting.kind = Setting::Kind::list;
     for (const toml::node& child : *array) {
-      setting.children.push_back(convert(child, std::to_string(setting.children.size()), place_of));
+      setting.children.push_back(convert(child, std::to_string(setting.children.size()), place_of, depth + 1));
     }
   } else if (node.is_boolean()) {
     setting.kind = Setting::Kind::boolean;
@@ -57,7 +60,26 @@ void convert(const Setting& setting, const std::function<void(toml::node&&)>& ad
   setting.kind == Setting::Kind::list ? add(std::move(array)) : add(std::move(table));
 }
 
+/// toml++ limits the nesting of brackets, but a key of very many parts would overflow its stack.
+void limit_keys(std::string_view text, const std::function<std::string(Index line)>& place_of) {
+  constexpr int most_dots = 10'000;
+  int dots = 0;
+  Index line = 1;
+  for (const char c : text) {
+    line += c == '\n' ? 1 : 0;
+    if (c == '\n' || c == ',' || c == '=') dots = 0;
+    if (c == '.' && ++dots > most_dots) limit_depth(dots, place_of(line));
+  }
+}
+
+std::string folded(const std::string& key, const Setting& table) {
+  if (table.name == "constants") return key;
+  const std::string lower = lower_case(key);
+  return lower == "e" ? "E" : lower == "b" ? "B" : lower;
+}
+
 Setting parse_value(const std::string& text, const std::string& place) {
+  limit_keys(text, [&](Index) { return place; });
   try {
     const toml::table table = toml::parse("value = " + text);
     if (table.size() == 1) return convert(*table.get("value"), "", [&](const auto&) { return place; });
@@ -77,10 +99,32 @@ std::string trimmed(const std::string& text) {
 
 }  // namespace
 
+void limit_depth(int depth, const std::string& place) {
+  constexpr int deepest = 32;
+  if (depth <= deepest) return;
+  throw InputError(fmt::format("{:.200}: lists and tables are nested deeper than {}, which is the limit; flatten them",
+                               place, deepest));
+}
+
+void fold_keys(Setting& table) {
+  std::set<std::string> keys;
+  for (Setting& child : table.children) {
+    if (table.kind == Setting::Kind::table) {
+      child.name = folded(child.name, table);
+      if (!keys.insert(child.name).second) {
+        throw InputError(
+            fmt::format("{}: '{}' is given twice, in different letter cases; remove one", child.place, child.name));
+      }
+    }
+    fold_keys(child);
+  }
+}
+
 Setting parse_toml(std::string_view text, const std::string& name) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     throw InputError(fmt::format("{}: is UTF-16 text; save it as UTF-8", name));
   }
+  limit_keys(text, [&](Index line) { return fmt::format("{}:{}", name, line); });
   try {
     Setting root = convert(toml::parse(text), "", [&](const toml::source_region& source) {
       return fmt::format("{}:{}", name, source.begin.line);
@@ -111,8 +155,10 @@ void apply_override(Setting& root, const std::string& assignment) {
 
   Setting* target = &root;
   std::istringstream key(assignment.substr(0, equals));
+  int depth = 0;
   for (std::string part; std::getline(key, part, '.');) {
-    part = trimmed(part);
+    limit_depth(++depth, place);
+    part = folded(trimmed(part), *target);
     const bool is_position = !part.empty() && part.find_first_not_of("0123456789") == std::string::npos;
     if (target->kind == Setting::Kind::text && !is_position) {
       // x_max = "outlet" is short for x_max = { kind = "outlet" }.
@@ -137,6 +183,7 @@ void apply_override(Setting& root, const std::string& assignment) {
   Setting value = parse_value(trimmed(assignment.substr(equals + 1)), place);
   value.name = target->name;
   value.added_by_override = target->added_by_override;
+  fold_keys(value);
   *target = std::move(value);
 }
 

@@ -21,6 +21,12 @@ struct Setting {
   bool added_by_override = false;
 };
 
+/// Throws an InputError if a setting lies within more lists and tables than any case needs.
+void limit_depth(int depth, const std::string& place);
+
+/// Keys may be typed in any letter case, but for those of constants. This spells them as the docs do.
+void fold_keys(Setting& table);
+
 /// `name` is the file's, for messages.
 Setting parse_toml(std::string_view text, const std::string& name);
 

@@ -10,6 +10,8 @@
 namespace meanfree {
 namespace {
 
+constexpr Index task_bytes = 4 << 20;
+
 class CpuMemory final : public Memory {
  public:
   CpuMemory(Index count, Index element_bytes) : Memory(element_bytes) {
@@ -37,8 +39,6 @@ class CpuMemory final : public Memory {
   struct alignas(64) Line {
     std::array<std::byte, 64> bytes;
   };
-
-  static constexpr Index task_bytes = 4 << 20;
 
   std::byte* at(Index i) const { return data_ + i * element_bytes; }
 
@@ -75,6 +75,12 @@ void* cpu::Block::take(const char* name, Index bytes) {
 std::unique_ptr<Memory> Cpu::allocate(const std::string& name, Index count, Index element_bytes) {
   const auto bytes = static_cast<double>(count * element_bytes);
   if (bytes > info().memory) fail_to_allocate(name, bytes, info().memory);
+  if (bytes >= task_bytes) {
+    // Linux grants more than it has, and kills the process later. A rank may take what the others leave of their
+    // shares.
+    const double room = std::max(info().memory * cpu::machine_share().count - cpu::resident_memory(), 0.0);
+    if (bytes > room) fail_to_allocate(name, bytes, room);
+  }
   return std::make_unique<CpuMemory>(count, element_bytes);
 }
 

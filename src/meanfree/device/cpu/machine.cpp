@@ -42,4 +42,11 @@ double memory_limit() {
   return limit;
 }
 
+double resident_memory() {
+  double mapped = 0;
+  double resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * static_cast<double>(sysconf(_SC_PAGE_SIZE));
+}
+
 }  // namespace meanfree::cpu

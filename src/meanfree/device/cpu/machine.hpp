@@ -24,4 +24,7 @@ MachineShare& machine_share();
 /// The most memory that this process can hold, within its share and container limits.
 double memory_limit();
 
+/// What it holds now.
+double resident_memory();
+
 }  // namespace meanfree::cpu
