@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build_folder=build
 build_packages=(g++ cmake make pkg-config libhwy-dev libopenmpi-dev openmpi-bin libhdf5-openmpi-dev libtomlplusplus-dev
   libcli11-dev libfmt-dev nlohmann-json3-dev libmuparser-dev libcairo2-dev libpng-dev fonts-dejavu-core opencl-clhpp-headers ocl-icd-opencl-dev)
-test_packages=(libgtest-dev librapidcheck-dev pocl-opencl-icd oclgrind python3-dev chromium)
+test_packages=(libgtest-dev librapidcheck-dev pocl-opencl-icd oclgrind python3-dev chromium procps)
 
 # Installs those of the Debian packages that are missing. An environment from environment.yml has them all.
 install_packages() {

@@ -1,9 +1,7 @@
 """A run that is stopped and resumed is the run that was never stopped."""
 
 import json
-import os
 import shutil
-import signal
 import subprocess
 import time
 from pathlib import Path
@@ -80,22 +78,6 @@ def long_case(**tables):
         "domain": {"size": [1, 1], "cells": [200, 200]},
         **tables,
     }
-
-
-@pytest.mark.parametrize(("number", "ranks"), [(signal.SIGTERM, None), (signal.SIGUSR1, 2)])
-def test_a_signal_leaves_a_checkpoint(meanfree, number, ranks):
-    case = long_case()
-    process = start_and_wait_for_a_row(meanfree, case, 1000, ranks)
-    # One rank is enough.
-    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-    os.kill(int(children[-1]) if ranks else process.pid, number)
-    assert b"--resume" in process.communicate(timeout=60)[1]
-    assert process.returncode == 1
-    stopped = Results(meanfree.folder / "out")
-    assert stopped.summary["status"] == "stopped"
-    found, expected = meanfree.run(case, resume=stopped.folder), meanfree.run(case)
-    assert found.summary["first_step"] == stopped.summary["steps"] > 0
-    assert (found.summary["state_hash"], found.tables()) == (expected.summary["state_hash"], expected.tables())
 
 
 def test_killed_again_and_again(meanfree):

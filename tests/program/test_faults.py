@@ -43,10 +43,13 @@ def test_a_signal_stops_it_and_meanwhile_no_other_run_gets_its_folder(meanfree, 
     with subprocess.Popen(endless, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         while process.poll() is None and not (out / "checkpoint.h5").exists():
             time.sleep(0.002)
-        second = meanfree.call(*command[1:], "--set", "time.steps=1e9")
-        with pytest.raises(mf.InputError, match="another run"):
-            mf.Simulation(case, out, overwrite=True)
-        process.send_signal(number)
+        try:
+            second = meanfree.call(*command[1:], "--set", "time.steps=1e9")
+            with pytest.raises(mf.InputError, match="another run"):
+                mf.Simulation(case, out, overwrite=True)
+        finally:
+            # One rank is enough.
+            subprocess.run(["pkill", f"-{number:d}", "-n", "-f", "--", f"^{BINARY} .* {out} "], check=True)
         assert b"--resume" in process.communicate(timeout=60)[1]
     assert (process.returncode, second.returncode, "another run" in second.stderr) == (1, 2, True)
     steps = Results(out).summary["steps"]

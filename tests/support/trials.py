@@ -44,6 +44,9 @@ def agree_everywhere(meanfree, solver, seed, devices):
         assert other.returncode == first.returncode, (first.stderr, other.stderr)
         return first.returncode
     expected = Results(folder)
+    if solver == "fluid":
+        # The step that is chosen depends on how long the run is.
+        case["time"]["step"] = expected.summary["time_step"]
     stop = f"time.steps={dice.randint(0, case['time']['steps'])}"
     folder = meanfree.run(case, stop, device="cpu", threads=1, ranks=ranks).folder
     shared = meanfree.run(case, device="cpu", threads=2, resume=folder)
@@ -63,7 +66,7 @@ def cases_to_kill():
         "fluid": with_tracers(vessel_case(2)) | {"time": {"steps": 6000, "step": 1e-4}},
         "plasma": plasma | {"output": plasma["output"][:2]},
         "md": md_case(crystal([4] * 3), 3000, thermostat={"kind": "langevin", "temperature": 1, "damping": 1}),
-        "sph": sph_case([0.2, 0.15], 0.008, [0.1, 0.1], 0.5),
+        "sph": sph_case([0.2, 0.15], 0.008, [0.1, 0.1], 0) | {"time": {"steps": 2000}},
     }
     cases["fluid"]["output"].pop(-2)
     for solver, case in cases.items():

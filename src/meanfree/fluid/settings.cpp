@@ -158,6 +158,8 @@ void Settings::split_off_hydrostatics() {
     hydrostatic_gradient[a] = density * std::exchange(acceleration.formula[a], 0)();
   }
   if (hydrostatic_gradient == Point{}) return;
+  if (!std::isfinite(norm(hydrostatic_gradient)))
+    throw InputError(acceleration.origin + ": times the density, is too large for any number; check the units of both");
 
   // A pressure that is the same everywhere is meant for the middle, with the fluid's weight around it.
   const auto take_out = [&](Formula& pressure, const Point& middle) {

@@ -106,8 +106,9 @@ void FluidSolver::advance_to(Index step) {
       if (averages_.want_loads(n) || (may_settle && n == next)) record_loads(n);
     }
     engine_->advance_to(next, loads_, checks || next == survey_step_);
-    if (checks) verify();
+    // The outputs of a run that fails need their means too.
     device_->labelled("averages", [&] { averages_.include(steps, *engine_); });
+    if (checks) verify();
     if (may_settle) steadiness_.observe(next, engine_->survey());
     if (steadiness_.is_reached() && ends_once_steady_) problem_.model.clock.steps = next;
     if (!fields_.species.empty() && next % tracers_.interval() == 0) {

@@ -79,6 +79,11 @@ Problem::Problem(const Value& root, const Circumstances& circumstances)
                     "or give a larger box",
                     cutoff, images, std::ranges::min(std::span(box.heights).first(box.dimensions))));
   }
+  try {
+    [[maybe_unused]] const pairs::Frame frame(box.space(), reach);
+  } catch (const InputError& error) {
+    root["atoms"].fail(fmt::format("{}. Check the units, or give a smaller box", error.what()));
+  }
   const auto objection = [&](const DeviceInfo& device) -> std::string {
     if (device.kind == DeviceKind::opencl) return "molecular dynamics does not run on OpenCL; use --device cpu or cuda";
     if (circumstances.planned_ranks > 0) return {};

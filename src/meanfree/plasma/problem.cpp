@@ -54,6 +54,7 @@ Problem::Problem(const Value& root, const Circumstances& circumstances)
              circumstances.checkpoint != nullptr ? circumstances.checkpoint->one<Index>("plasma.layer") : layer_cells) {
   if (circumstances.checkpoint != nullptr) step_reason = "as in the checkpoint";
   require_in_time(settings.lasers, clock.time(clock.steps));
+  require_finite_external(settings, clock);
   const auto objection = [&](const DeviceInfo& device) -> std::string {
     if (device.kind == DeviceKind::opencl) return "the plasma solver does not run on OpenCL; use --device cpu or cuda";
     if (circumstances.planned_ranks > 0) return {};

@@ -24,15 +24,15 @@ constexpr double neutral = 1e-6;
 /// Places in a box of cells, one in each of as many equal parts. A cell has up to 16 along an axis, which find a thin
 /// foil. Where parts are larger than cells, each has its place at random, so that no plane is missed.
 struct Samples {
-  Samples(const CellBox& cells, Variables uses) : box(cells) {
+  Samples(const CellBox& cells, Variables uses, double most = most_samples) : box(cells) {
     for (int a = 0; a < 3; ++a) counts[a] = (uses & (1U << a)) != 0 ? box[a].size() : 1;
     const auto total = [&] { return Point(counts)[0] * Point(counts)[1] * Point(counts)[2]; };
     for (int round = 0; round < 4 && total() < few_samples; ++round) {
       for (int a = 0; a < 3; ++a) counts[a] *= (uses & (1U << a)) != 0 ? 2 : 1;
     }
-    while (total() > most_samples) {
-      Index& most = *std::ranges::max_element(counts);
-      most = divide_up(most, 2);
+    while (total() > most) {
+      Index& longest = *std::ranges::max_element(counts);
+      longest = divide_up(longest, 2);
     }
   }
 
@@ -164,6 +164,22 @@ std::vector<Point> vectors_at(const Species& species, const char* key, const Vec
     }
   }
   return vectors;
+}
+
+void require_finite_external(const Settings& settings, const Clock& clock) {
+  const GivenFields& given = settings.external;
+  const bool varies = (given.uses() & in_time) != 0 || settings.window.exists();
+  const Index moments = given.uses() == 0 ? 0 : varies ? std::min<Index>(clock.steps + 1, 65) : 1;
+  for (Index moment = 0; moment < moments; ++moment) {
+    const double time = clock.time(clock.steps * moment / std::max<Index>(moments - 1, 1));
+    const Cell shift = Cell::along(std::max(settings.window.axis, 0), settings.window.shift_at(time));
+    const Samples samples(moved(box_up_to(settings.space.cells), shift), given.uses(),
+                          varies ? samples_at_once : few_samples);
+    std::vector<Point> points(Extent<3>{samples.counts}.count());
+    for (Index i = 0; Point & point : points) point = samples.position(settings.space, i++);
+    for (int c = 0; c < field_components; ++c)
+      finite_values(given.components[c], points, settings.space.dimensions, given.origin, c < 3 ? "E" : "B", time);
+  }
 }
 
 Survey::Survey(const Settings& settings, Index last_shift) : species(settings.species.size()) {

@@ -21,6 +21,9 @@ struct Survey {
   double most_particles = 0;  ///< That are made within one place of the window.
 };
 
+/// Throws an InputError if samples through the run find an external field that is not finite.
+void require_finite_external(const Settings& settings, const Clock& clock);
+
 /// A species' density and momenta at many points. Both throw an InputError that names a point with a bad value.
 std::vector<double> densities_at(const Species& species, std::span<const Point> points, int dimensions);
 std::vector<Point> vectors_at(const Species& species, const char* key, const VectorFormula& vector,

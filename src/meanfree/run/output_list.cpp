@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "meanfree/base/error.hpp"
 #include "meanfree/run/physics_record.hpp"
 
 namespace meanfree {
@@ -130,6 +131,7 @@ void OutputList::write(Entry& entry, Index step) const {
   const double time = clock_.time(step);
   const auto append = [&](std::span<const double> rows) {
     if (entry.table) entry.table->append(step, time, rows);
+    if (entry.kind == "totals") entry.last_row.assign(rows.begin(), rows.end());
   };
   spent_->measure(label, [&] {
     device_->labelled(label,
@@ -147,6 +149,14 @@ void OutputList::write_due(Index through) {
 void OutputList::write_last(Index step) {
   for (Entry& entry : entries_) {
     if (entry.written < step) write(entry, step);
+  }
+  for (const Entry& entry : entries_) {
+    const Words columns = entry.output->columns();
+    for (std::size_t i = 0; i < entry.last_row.size(); ++i) {
+      if (!columns[i].ends_with("energy") || std::isfinite(entry.last_row[i])) continue;
+      throw RunError(
+          fmt::format("{}: {} has overflowed by step {}; check the units of the case", entry.origin, columns[i], step));
+    }
   }
 }
 

@@ -38,6 +38,7 @@ class OutputList {
   void write_due(Index through);
 
   /// At a run's last step, those that have not been written there. A checkpoint knows nothing of these rows.
+  /// Throws a RunError if an energy has overflowed.
   void write_last(Index step);
   void write_failure(Index step);
 
@@ -52,6 +53,7 @@ class OutputList {
     std::unique_ptr<Output> output;
     std::unique_ptr<CsvTable> table;
     Index written = -1;
+    std::vector<double> last_row;
   };
 
   /// What a checkpoint holds of an output.

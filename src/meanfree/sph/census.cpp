@@ -7,8 +7,6 @@
 namespace meanfree::sph {
 namespace {
 
-constexpr double most_cells = 1e7;
-
 void require_seen(const Settings& settings, const Ranks& ranks, const Sites& sites) {
   std::vector<Index> counts(settings.liquids.size() + settings.bodies.size() + 1);
   for (const LiquidSite& site : sites.liquid) ++counts[site.liquid];
@@ -63,8 +61,13 @@ double estimate_speed(const Settings& settings, const Ranks& ranks, const Sites&
     if (site.body >= 0) boxes[site.body].include(site.position);
   }
   for (std::size_t i = 0; const std::optional<Motion>& motion : settings.motions) {
-    if (const Box& box = boxes[i++]; motion && box.lower[0] <= box.upper[0])
-      start = std::max(start, 2 * motion->most_speed(box, settings.time.end.value_or(10)));
+    if (const Box& box = boxes[i++]; motion && box.lower[0] <= box.upper[0]) {
+      try {
+        start = std::max(start, 2 * motion->most_speed(box, settings.time.end.value_or(10)));
+      } catch (const RunError& error) {
+        throw InputError(error.what());
+      }
+    }
   }
   return std::hypot(ranks.max(start), ranks.max(gained));
 }
@@ -82,11 +85,9 @@ std::vector<float> dampings_at(const Settings& settings, std::span<const Point> 
   return {rates.begin(), rates.end()};
 }
 
-Census::Census(const Settings& settings, const Ranks& ranks) {
+Census::Census(const Settings& settings, const Ranks& ranks, double most_cells) {
   const Space& space = settings.space;
-  double cells = 1;
-  for (int a = 0; a < space.dimensions; ++a) cells *= space.size[a] / settings.spacing;
-  const double each = std::max(cells / most_cells, 1.0);
+  const double each = std::max(settings.lattice_cells() / most_cells, 1.0);
   const double coarser = std::pow(each, 1.0 / space.dimensions);
   is_exact = each == 1;
   sites = lay_out(settings, ranks, coarser * settings.spacing);

@@ -15,9 +15,23 @@ constexpr double mach_number = 0.1;
 /// Physical and artificial viscosity together are at least this α, which keeps the particles in order.
 constexpr double least_viscosity = 0.02;
 
+/// For each particle, without its pairs.
+constexpr double liquid_bytes = 400;
+
 double neighbours_within(const Settings& settings, double radius) {
   const double reach = radius / settings.spacing;
   return std::numbers::pi * reach * reach * (settings.space.dimensions == 3 ? 4 * reach / 3 : 1);
+}
+
+/// A rough one is enough to refuse a case that is too large, and takes no time.
+Census take_census(const Settings& settings, const Circumstances& circumstances) {
+  const Ranks& ranks = circumstances.ranks;
+  const double most_bytes = liquid_bytes * settings.lattice_cells() / ranks.count();
+  const double room = ranks.max(roomiest_device(circumstances.device, most_bytes).memory);
+  if (most_bytes > room && circumstances.planned_ranks == 0) {
+    if (Census rough(settings, ranks, 3e5); liquid_bytes * rough.liquid / ranks.count() > room) return rough;
+  }
+  return {settings, ranks, 1e7};
 }
 
 }  // namespace
@@ -26,7 +40,7 @@ Problem::Problem(const Value& root, const Circumstances& circumstances)
     : settings(root),
       ranks(circumstances.ranks),
       planned_ranks(std::max(circumstances.planned_ranks, ranks.count())),
-      census(settings, ranks),
+      census(take_census(settings, circumstances)),
       sound_speed(settings.sound_speed.value_or(census.speed > 0 ? census.speed / mach_number : 1)),
       reach{2 * settings.smoothing_length, settings.spacing, settings.space.dimensions} {
   const double physical =
@@ -74,8 +88,8 @@ Space Problem::space() const {
 double Problem::memory_bytes(DeviceKind kind) const {
   const double listed =
       (kind == DeviceKind::cpu ? 0.4 : 0.7) * neighbours_within(settings, reach.listed() + 1.2 * settings.spacing);
-  return program_bytes +
-         (kind == DeviceKind::checked ? 6 : 1) * ((400 + listed) * census.liquid + 250 * census.walls) / planned_ranks;
+  return program_bytes + (kind == DeviceKind::checked ? 6 : 1) *
+                             ((liquid_bytes + listed) * census.liquid + 250 * census.walls) / planned_ranks;
 }
 
 std::vector<Fact> Problem::facts(const Clock& clock) const {

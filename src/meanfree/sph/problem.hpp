@@ -9,7 +9,7 @@ namespace meanfree::sph {
 /// What the lattice shows, or for a large case a coarser one.
 struct Census {
   /// Collective. Throws an InputError for a liquid with no particles, or a body that none could meet.
-  Census(const Settings& settings, const Ranks& ranks);
+  Census(const Settings& settings, const Ranks& ranks, double most_cells);
 
   /// Collective. Those of the case itself, once.
   Sites take_sites(const Settings& settings, const Ranks& ranks);

@@ -59,6 +59,12 @@ Settings::Settings(const Value& root)
   if (liquids.empty()) root.fail("has no liquid; add a [[liquid]] with a shape");
 }
 
+double Settings::lattice_cells() const {
+  double cells = 1;
+  for (int a = 0; a < space.dimensions; ++a) cells *= space.size[a] / spacing;
+  return cells;
+}
+
 Point Settings::spacings(double nominal) const {
   return Point::from([&](int a) {
     const double count = std::max(std::ceil(space.size[a] / nominal - 0.5 - 1e-9), 1.0);

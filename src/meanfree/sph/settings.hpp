@@ -18,6 +18,8 @@ struct Liquid {
 struct Settings {
   explicit Settings(const Value& root);
 
+  double lattice_cells() const;
+
   Point gravity_at(double time) const {
     return Point::from([&](int a) { return gravity[a]({}, time); });
   }
