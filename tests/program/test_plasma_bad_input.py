@@ -83,7 +83,9 @@ def test_a_chosen_step_follows_a_plasma_that_is_too_dense_for_that_of_light(mean
 
 def test_a_field_that_is_not_finite_where_a_particle_goes_fails_the_run(meanfree):
     species = [electrons(at=[[0.4, 0.5]], u=[1, 0, 0])]
-    case = plasma_case([1, 1], [8, 8], time={"steps": 9}, species=species, external={"E": ["sqrt(0.5 - x)", 0, 0]})
+    # No sample before the run lies on this line.
+    external = {"E": ["sqrt(0.5 - x + 1e4 * abs(y - 0.5))", 0, 0]}
+    case = plasma_case([1, 1], [8, 8], time={"steps": 9}, species=species, external=external)
     process, _ = meanfree.attempt(case)
     assert (process.returncode, "'electrons'" in process.stderr, "[external]" in process.stderr) == (1, True, True)
 
