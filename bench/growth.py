@@ -6,11 +6,11 @@ TOTALS = "output=[{name='totals', kind='totals'}]"
 
 # The case, its constant at both sizes, and the steps.
 WORK = {
-    "cavity, 3D": (HERE / "cavity_3d.toml", "N", [192, 414], 96),
-    "cavity, 2D": (HERE / "cavity_2d.toml", "N", [4096, 12953], 96),
-    "thermal plasma": (HERE / "thermal.toml", "N", [64, 138], 20),
-    "melt": (EXAMPLES / "melt.toml", "N", [40, 86], 100),
-    "pillar": (HERE / "pillar.toml", "spacing", [0.0085, 0.00395], 50),
+    "cavity, 3D": (HERE / "cavity_3d.toml", "N", (192, 414), 96),
+    "cavity, 2D": (HERE / "cavity_2d.toml", "N", (4096, 12953), 96),
+    "thermal plasma": (HERE / "thermal.toml", "N", (64, 138), 20),
+    "melt": (EXAMPLES / "melt.toml", "N", (40, 86), 100),
+    "pillar": (HERE / "pillar.toml", "spacing", (0.0085, 0.00395), 50),
 }
 
 
