@@ -54,7 +54,7 @@ Shown shown(Array array) {
 /// `should_stop` is asked 20 times a second at most, since it must wait for the GIL.
 void make_run(Run* run, nb::handle given, const Words& overrides, const std::string& folder,
               std::optional<std::string> device, int threads, bool overwrites, bool resumes,
-              std::optional<std::function<void(const std::string&)>> write, int columns,
+              const std::optional<std::function<void(const std::string&)>>& write, int columns,
               const std::function<bool()>& should_stop) {
   const bool is_file = nb::isinstance<nb::str>(given);
   const Setting root = setting_of(given, "", "case");

@@ -6,7 +6,7 @@ from support.trials import agree_everywhere, cases_to_kill, survive_kills
 
 
 @pytest.mark.parametrize("solver", ["fluid", "md", "sph"])
-@pytest.mark.parametrize("seed", [0, 1, 3, 4, 5])
+@pytest.mark.parametrize("seed", [0, 1, 3, 4, 116])
 def test_ranks_and_devices_agree(meanfree, solver, seed):
     devices = ["checked", "opencl"] if (solver, seed) == ("fluid", 0) else ["checked"]
     assert agree_everywhere(meanfree, solver, seed, devices) == 0

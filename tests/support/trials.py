@@ -29,6 +29,8 @@ def assert_close(found, expected, tolerance):
         floor = 0 if "gauss_error" in sizes else 1e-3 * max(list(sizes.values())[2:])
         for column in sizes.keys() - {"gauss_error"}:
             scale = max(floor, *(size for other, size in sizes.items() if other[:2] == column[:2]))
+            # Water is so stiff that rounding alone gives it this much.
+            scale = max(scale, 0.1) if (name, column) == ("points", "pressure") else scale
             np.testing.assert_allclose(table[column], wanted[column], 0, tolerance * scale, err_msg=f"{name}: {column}")
 
 

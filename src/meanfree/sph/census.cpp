@@ -60,6 +60,7 @@ double estimate_speed(const Settings& settings, const Ranks& ranks, const Sites&
   for (const WallSite& site : sites.walls) {
     if (site.body >= 0) boxes[site.body].include(site.position);
   }
+  ranks.combine(std::span(boxes), [](const Box& a, const Box& b) { return a.joined(b); });
   for (std::size_t i = 0; const std::optional<Motion>& motion : settings.motions) {
     if (const Box& box = boxes[i++]; motion && box.lower[0] <= box.upper[0]) {
       try {
