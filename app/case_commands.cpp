@@ -87,6 +87,8 @@ int check_case(const Ranks& ranks, const CaseArguments& arguments, int planned_r
 
 int run_case(const Ranks& ranks, RunArguments arguments) {
   stop_on(SIGUSR1, false);
+  // A closed pipe for the progress, or a limit on file sizes, must not kill the run unexplained.
+  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
   arguments.quiet = arguments.quiet || !ranks.is_first();
   if (arguments.dump_kernels) {
     arguments.device = arguments.device.value_or("opencl");
@@ -107,8 +109,6 @@ int run_case(const Ranks& ranks, RunArguments arguments) {
                     .should_stop = [] { return stop_requested.load(); }});
   // A batch system and a launcher can each pass on the same signal.
   for (const int number : {SIGINT, SIGTERM}) stop_on(number, ranks.count() == 1);
-  // A closed pipe for the progress, or a limit on file sizes, must not kill the run unexplained.
-  for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
   if (!arguments.quiet) print(simulation.facts());
   simulation.advance();
   const Summary summary = simulation.finish();

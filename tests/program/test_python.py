@@ -228,7 +228,12 @@ except KeyboardInterrupt:
 def test_a_signal_stops_a_script_with_a_checkpoint(tmp_path, number):
     environment = os.environ | {"PYTHONPATH": str(PACKAGE)}
     with subprocess.Popen(
-        [sys.executable, "-c", LONG_RUN], cwd=tmp_path, env=environment, stdout=subprocess.PIPE
+        [sys.executable, "-c", LONG_RUN],
+        cwd=tmp_path,
+        env=environment,
+        stdout=subprocess.PIPE,
+        # A job in the background inherits a signal that is ignored.
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as run:
         while not (tmp_path / "out" / ".meanfree-files").exists() and run.poll() is None:
             time.sleep(0.05)

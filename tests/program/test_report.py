@@ -1,5 +1,6 @@
 """The report in a browser, and the picture of `check`."""
 
+import os
 import shutil
 
 import pytest
@@ -16,7 +17,8 @@ def browser():
     if not shutil.which("chromium"):
         pytest.skip("chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        # It cannot start with a sanitizer's library.
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), env=os.environ | {"LD_PRELOAD": ""})
 
 
 @pytest.fixture

@@ -137,7 +137,8 @@ Words Object::members() const {
     static_cast<Words*>(to)->emplace_back(name);
     return herr_t{0};
   };
-  check(H5Literate(id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  // For any other order, HDF5 1.10 builds a table, and frees its unset entries if the file is damaged.
+  check(H5Literate(id(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add, &names));
   return names;
 }
 

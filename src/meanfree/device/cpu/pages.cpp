@@ -6,6 +6,8 @@
 #include <memory>
 #include <new>
 
+#include "meanfree/device/cpu/machine.hpp"
+
 namespace meanfree::cpu {
 namespace {
 
@@ -19,7 +21,7 @@ Pages::Pages(std::size_t bytes)
       data_(mapping_) {
   if (mapping_ == MAP_FAILED) throw std::bad_alloc();
   // What the set-up has freed would otherwise count towards the peak.
-  malloc_trim(0);
+  if (!in_parallel()) malloc_trim(0);
   std::size_t space = bytes_;
   std::align(huge_page, bytes, data_, space);
   madvise(data_, space, MADV_HUGEPAGE);
