@@ -94,6 +94,13 @@ function framesOf(frames) {
   return [image, slider(frames.length, (i) => ([image.alt, image.src] = frames[i])[0])];
 }
 
+// A flow that starts at full speed hits a body so hard that all later forces would look like 0.
+function withoutJolt(rows) {
+  const size = (row) => Math.hypot(row.force_x, row.force_y, row.force_z ?? 0);
+  const later = rows.filter((row) => row.time > 0.05 * rows.at(-1).time);
+  return later.length > 2 && later.every((row) => size(rows[0]) > 10 * size(row)) ? later : rows;
+}
+
 function plotsOf(kind, table) {
   const columns = table.header.match(/"[^"]*"|[^,]+/g).map((name) => name.replaceAll('"', ""));
   const rowOf = (line) => Object.fromEntries(line.split(",").map((cell, i) => [columns[i], Number(cell)]));
@@ -130,7 +137,8 @@ function plotsOf(kind, table) {
     }
     return [plots];
   }
-  plots.append(...byStem("time", steps.flat(), (row) => row.time, true));
+  const rows = kind === "force" ? withoutJolt(steps.flat()) : steps.flat();
+  plots.append(...byStem("time", rows, (row) => row.time, true));
   return [plots];
 }
 
