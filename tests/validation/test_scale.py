@@ -25,7 +25,9 @@ def test_a_flow_with_more_populations_than_32_bits_can_count(meanfree):
         rod = {"shape": "cylinder", "axis": "z", "center": [100, 120, 0], "radius": 17.3}
         case = fluid_case([1024, 256, depth], [1024, 256, depth], viscosity=0.3, body=[rod], time={"steps": 97})
         case["fluid"] |= {"speed": 2, "lattice": "D3Q19", "collision": "trt"}
-        case["boundary"] = {"z": "periodic", "y": "wall", "x_min": inlet(1, 0, 0), "x_max": "outlet"}
+        # How an outlet absorbs sound depends on its width.
+        outlet = {"kind": "outlet", "absorb": False}
+        case["boundary"] = {"z": "periodic", "y": "wall", "x_min": inlet(1, 0, 0), "x_max": outlet}
         case["initial"] = {"velocity": [1, "0.1 * sin(x / 9)", 0]}
         results = meanfree.run(case | {"output": [*lines, output("force", body="body1")]})
         columns = ["velocity_x", "velocity_y", "pressure"]
@@ -54,21 +56,16 @@ SMALL = {
 
 @pytest.mark.parametrize("solver", SMALL)
 def test_memory_stays_flat_over_a_million_steps(meanfree, solver):
-    def peak_of(steps):
-        case = SMALL[solver] | {"checkpoint": {"every": 10_000}}
-        # The report reads the tables, so both runs write as many rows.
-        case["output"] = [output("totals", every=steps // 5000)]
-        out = meanfree.folder / str(steps)
-        command = [BINARY, "run", meanfree.write(case), "--out", out, "--threads", "1", "--quiet"]
-        # The peak that the system reports at the end would start from that of this process.
-        peaks = []
-        with subprocess.Popen([*command, "--set", f"time.steps={steps}"]) as process:
-            while process.poll() is None:
-                peaks += re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-                time.sleep(0.002)
-        assert (process.returncode, Results(out).summary["steps"]) == (0, steps)
-        return int(peaks[-1]) / 1024
-
-    short, long = peak_of(50_000), peak_of(1_000_000)
-    print(f"{solver}: {short:.1f} MiB, and then {long:.1f}")
-    assert long < short + 1
+    case = SMALL[solver] | {"checkpoint": {"every": 10_000}, "output": [output("totals", every=100)]}
+    out = meanfree.folder / "out"
+    command = [BINARY, "run", meanfree.write(case), "--out", out, "--threads", "1", "--set", "time.steps=1e6"]
+    peaks = []
+    with subprocess.Popen([*command, "--quiet"]) as process:
+        while process.poll() is None:
+            peaks += re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            time.sleep(0.01)
+    assert (process.returncode, Results(out).summary["steps"]) == (0, 1_000_000)
+    # The report comes last.
+    early, late = (int(peaks[int(share * len(peaks))]) / 1024 for share in (0.1, 0.95))
+    print(f"{solver}: {early:.2f} MiB, and then {late:.2f}")
+    assert late < early + 0.25
